@@ -1,0 +1,27 @@
+export type ErrorCode = "invalid" | "not-found" | "unavailable" | "internal";
+
+/** The one shape in which an error leaves the core. */
+export interface Failure {
+  code: ErrorCode;
+  message: string;
+}
+
+/** An error meant for the user: the message names the cause and the cure. */
+export class LecternError extends Error implements Failure {
+  constructor(
+    readonly code: ErrorCode,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+/** An error's message, followed by its cause's: `fetch` says only "fetch failed". */
+export function messageOf(error: unknown): string {
+  if (!(error instanceof Error)) return String(error);
+  return error.cause ? `${error.message}: ${messageOf(error.cause)}` : error.message;
+}
+
+export function toFailure(error: unknown): Failure {
+  return { code: error instanceof LecternError ? error.code : "internal", message: messageOf(error) };
+}

@@ -1,0 +1,4 @@
+import { fileURLToPath } from "node:url";
+
+/** The path of a file that ships with Lectern, given from the package's root. */
+export const packagePath = (path: string): string => fileURLToPath(new URL(`../../${path}`, import.meta.url));

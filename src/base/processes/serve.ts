@@ -1,0 +1,29 @@
+import { pathToFileURL } from "node:url";
+import { createBirpc } from "birpc";
+import type { Channel } from "./host.js";
+
+/** What a worker can ask of the core. */
+export interface Supervisor {
+  alive(): void;
+}
+
+let supervisor: Supervisor | undefined;
+
+/** Tells the core that a long call is still making progress, which restarts its time limit. */
+export const reportAlive = (): void => supervisor?.alive();
+
+/** Runs in a child process: answers calls to the functions that `module` exports. */
+export function serveWorker(module: string, channel: Channel): void {
+  const loading = import(pathToFileURL(module).href) as Promise<Record<string, () => unknown>>;
+  // Each call reports a module that failed to load.
+  loading.catch(() => {});
+  supervisor = createBirpc<Supervisor>(
+    {},
+    {
+      post: (message) => channel.post(message),
+      on: (receive) => channel.listen(receive),
+      resolver: async (name) => (await loading)[name],
+      eventNames: ["alive"],
+    },
+  );
+}

@@ -1,0 +1,37 @@
+import { type BirpcReturn, createBirpc } from "birpc";
+import { packagePath } from "../package.js";
+import type { Host } from "./host.js";
+import type { Supervisor } from "./serve.js";
+
+/** The process ended, or was stopped for hanging, before it answered. */
+export class WorkerDied extends Error {}
+
+export interface Worker<Module extends object> {
+  remote: BirpcReturn<Module, Supervisor>;
+  exited: Promise<void>;
+  /** Ends the process. Calls in flight reject with a `WorkerDied` that gives the reason. */
+  stop(reason?: string): Promise<void>;
+}
+
+/** Runs a module of the core (`ingest/read-worker`, say) in a process of its own. */
+export function startWorker<Module extends object>(
+  host: Host,
+  module: string,
+  alive: () => void = () => {},
+): Worker<Module> {
+  const child = host.spawn(packagePath(`dist/${module}.js`));
+  const remote = createBirpc<Module, Supervisor>(
+    { alive },
+    { post: (message) => child.post(message), on: (receive) => child.listen(receive), timeout: -1 },
+  );
+  const exited = child.exited.then(() => remote.$close(new WorkerDied("crashed")));
+  return {
+    remote,
+    exited,
+    stop(reason = "was stopped") {
+      remote.$close(new WorkerDied(reason));
+      child.kill();
+      return exited;
+    },
+  };
+}
