@@ -1,0 +1,92 @@
+import type { Block, Table } from "../document.js";
+
+export interface Row {
+  cells: string[];
+  number?: number;
+}
+
+const MAX_TITLE_ROWS = 6;
+const MAX_HEADER_ROWS = 3;
+const MAX_CAPTION_LENGTH = 200;
+
+const UNIT_LINE =
+  /\b(in|of) (thousands|millions|billions|lakhs?|crores?)\b|[$€£¥]\s?(['’]?000s?|m|mn|bn|millions?)\)|[单單]位\s*[:：]|[币幣][种種]\s*[:：]/i;
+const CAPTION = /^((table|exhibit|schedule) [A-Z]?[\d.]+\b|表\s*[\d一二三四五六七八九十]+)/i;
+
+export const isUnitLine = (text: string): boolean =>
+  text.length <= MAX_CAPTION_LENGTH && UNIT_LINE.test(text);
+
+/** An amount, such as "$ (1,204.5)" or "16%". A year is not one: years name columns. */
+export const isAmount = (cell: string): boolean =>
+  /^[-−–+±($€£¥\s]*\.?\d[\d.,\s]*[%)*\s]*$/.test(cell) && !/^(19|20)\d\d$/.test(cell);
+
+const filled = (row: Row): string[] => row.cells.filter(Boolean);
+
+/** Empty cells stay, so that each value is under its header. */
+const lineOf = (row: Row): string =>
+  row.cells
+    .slice(0, row.cells.findLastIndex(Boolean) + 1)
+    .join(" | ")
+    .trim();
+
+/** How many rows at the top are titles, unit lines and headers. */
+function countHead(rows: Row[]): number {
+  const isTitle = (row: Row) => filled(row).length === 1 || filled(row).some(isUnitLine);
+  const header = rows.findIndex((row) => filled(row).length > 1 && !(isTitle(row) && filled(row).length < 4));
+  if (header < 0) return 0;
+
+  // A header with gaps spans its columns, which the next row of words names.
+  let end = header + 1;
+  const hasGaps = (row: Row, next: Row) => next.cells.some((cell, at) => at > 0 && cell && !row.cells[at]);
+  const isWords = (row: Row) => filled(row).length > 1 && !row.cells.some(isAmount);
+  while (end - header < MAX_HEADER_ROWS && rows[end + 1] && isWords(rows[end]!)) {
+    if (!hasGaps(rows[end - 1]!, rows[end]!)) break;
+    end++;
+  }
+  return rows[end] && filled(rows[end]!).length === 1 && isUnitLine(lineOf(rows[end]!)) ? end + 1 : end;
+}
+
+/** Makes a table of a grid. `headCount` is given where the file marks its header rows. */
+export function tableOf(grid: Row[], headCount?: number): Table[] {
+  const all = grid
+    .map((row) => ({ ...row, cells: row.cells.map((cell) => cell.replace(/\s+/g, " ").trim()) }))
+    .filter((row) => row.cells.some(Boolean));
+  if (all.length === 0) return [];
+  const margin = all.reduce((least, row) => Math.min(least, row.cells.findIndex(Boolean)), Infinity);
+  if (margin > 0) for (const row of all) row.cells.splice(0, margin);
+
+  const wanted = headCount ?? countHead(all);
+  const end = wanted < all.length ? wanted : 0;
+  // Long notes above the header are kept, but not repeated in every passage.
+  const start = Math.max(
+    end - MAX_TITLE_ROWS - MAX_HEADER_ROWS,
+    all
+      .slice(0, end)
+      .findLastIndex((row) => filled(row).length === 1 && lineOf(row).length > MAX_CAPTION_LENGTH) + 1,
+  );
+  const table = (head: Row[], rows: Row[]): Table => ({
+    kind: "table",
+    head: head.map((row) => (filled(row).length === 1 ? filled(row)[0]! : lineOf(row))),
+    rows: rows.map((row) => ({ text: lineOf(row), ...(row.number && { number: row.number }) })),
+  });
+  const main = table(all.slice(start, end), all.slice(end));
+  return start > 0 ? [table([], all.slice(0, start)), main] : [main];
+}
+
+/** Moves the caption and the unit line that stand just above a table into its head. */
+export function adoptCaptions(blocks: Block[]): Block[] {
+  const result: Block[] = [];
+  for (const block of blocks) {
+    while (block.kind === "table") {
+      const above = result.at(-1);
+      if (above?.kind !== "paragraph" || above.page !== block.page || above.slide !== block.slide) break;
+      if (!isUnitLine(above.text) && !(above.text.length <= MAX_CAPTION_LENGTH && CAPTION.test(above.text)))
+        break;
+      block.head.unshift(above.text);
+      result.pop();
+      if (CAPTION.test(above.text)) break;
+    }
+    result.push(block);
+  }
+  return result;
+}
