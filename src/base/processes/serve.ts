@@ -14,7 +14,7 @@ export const reportAlive = (): void => supervisor?.alive();
 
 /** Runs in a child process: answers calls to the functions that `module` exports. */
 export function serveWorker(module: string, channel: Channel): void {
-  const loading = import(pathToFileURL(module).href) as Promise<Record<string, () => unknown>>;
+  const loading = import(pathToFileURL(module).href) as Promise<Record<string, (...args: unknown[]) => unknown>>;
   // Each call reports a module that failed to load.
   loading.catch(() => {});
   supervisor = createBirpc<Supervisor>(
@@ -22,7 +22,7 @@ export function serveWorker(module: string, channel: Channel): void {
     {
       post: (message) => channel.post(message),
       on: (receive) => channel.listen(receive),
-      resolver: async (name) => (await loading)[name],
+      resolver: (name) => async (...args) => (await loading)[name]!(...args),
       eventNames: ["alive"],
     },
   );

@@ -1,0 +1,31 @@
+/** Runs `work` on each item in order, `lanes` at a time. After a failure it starts no more, and waits for the rest. */
+export async function inParallel<T>(items: T[], lanes: number, work: (item: T) => Promise<void>): Promise<void> {
+  let next = 0;
+  const lane = async () => {
+    try {
+      while (next < items.length) await work(items[next++]!);
+    } finally {
+      next = items.length;
+    }
+  };
+  for (const outcome of await Promise.allSettled(Array.from({ length: lanes }, lane)))
+    if (outcome.status === "rejected") throw outcome.reason;
+}
+
+/** Never runs `work` twice at once. Calls made during a run share one further run, so none misses a change. */
+export function serially(work: () => Promise<void>): () => Promise<void> {
+  let running = Promise.resolve();
+  let queued: Promise<void> | undefined;
+  return () =>
+    (queued ??= running =
+      running
+        .catch(() => {})
+        .then(() => {
+          queued = undefined;
+          return work();
+        }));
+}
+
+export function batches<T>(items: T[], size: number): T[][] {
+  return Array.from({ length: Math.ceil(items.length / size) }, (_, i) => items.slice(i * size, (i + 1) * size));
+}

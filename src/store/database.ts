@@ -1,0 +1,109 @@
+import { DatabaseSync } from "@photostructure/sqlite";
+import { LecternError, messageOf } from "../base/errors.js";
+import { migrations } from "./migrations/index.js";
+
+export type Value = string | number | bigint | Uint8Array | null;
+
+type Connection = InstanceType<typeof DatabaseSync>;
+
+/** How long a write waits for another process's. */
+const BUSY_TIMEOUT_MS = 60_000;
+
+/** One connection to the library's SQLite file, brought up to the current schema. */
+export class Database {
+  private readonly connection: Connection;
+  private readonly statements = new Map<string, ReturnType<Connection["prepare"]>>();
+
+  constructor(path: string) {
+    try {
+      this.connection = new DatabaseSync(path, { timeout: BUSY_TIMEOUT_MS });
+      this.refuseNewer(path);
+      this.connection.exec("PRAGMA journal_mode = WAL; PRAGMA secure_delete = ON; PRAGMA cache_size = -32000");
+      if (this.schemaVersion() < migrations.length) this.transaction(() => this.migrate());
+    } catch (error) {
+      if (error instanceof LecternError) throw error;
+      throw new LecternError("unavailable", `The library ${path} cannot be opened (${messageOf(error)}).`);
+    }
+  }
+
+  /** Rows hold `null` as SQLite gave it; `Row` is the caller's promise about the columns. */
+  all<Row>(sql: string, ...values: Value[]): Row[] {
+    return this.prepared(sql).all(...values) as Row[];
+  }
+
+  get<Row>(sql: string, ...values: Value[]): Row | undefined {
+    return this.prepared(sql).get(...values) as Row | undefined;
+  }
+
+  /** The first column of every row. */
+  column<T>(sql: string, ...values: Value[]): T[] {
+    return this.all<Record<string, T>>(sql, ...values).map((row) => Object.values(row)[0]!);
+  }
+
+  /** The one number that a query gives, or 0 for none. */
+  number(sql: string, ...values: Value[]): number {
+    return this.column<number | null>(sql, ...values)[0] ?? 0;
+  }
+
+  run(sql: string, ...values: Value[]): { id: number; changes: number } {
+    const { lastInsertRowid, changes } = this.prepared(sql).run(...values);
+    return { id: Number(lastInsertRowid), changes: Number(changes) };
+  }
+
+  /** All of `work` or none of it. It must not await. Inside another transaction, it joins that one. */
+  transaction<T>(work: () => T): T {
+    if (this.connection.isTransaction) return work();
+    // Taking the write lock at once waits for other writers; upgrading a read would fail instead.
+    this.connection.exec("BEGIN IMMEDIATE");
+    try {
+      const result = work();
+      this.connection.exec("COMMIT");
+      return result;
+    } finally {
+      if (this.connection.isTransaction) this.connection.exec("ROLLBACK");
+    }
+  }
+
+  fact<T>(name: string): T | undefined {
+    const [json] = this.column<string>("SELECT value FROM facts WHERE name = ?", name);
+    return json === undefined ? undefined : (JSON.parse(json) as T);
+  }
+
+  setFact(name: string, value: unknown): void {
+    this.run("INSERT OR REPLACE INTO facts VALUES (?, ?)", name, JSON.stringify(value));
+  }
+
+  /** Changes whenever another process has written. */
+  get outsideVersion(): number {
+    return this.number("PRAGMA data_version");
+  }
+
+  /** Empties the write-ahead log, which still holds whatever has just been deleted. */
+  eraseDeleted(): void {
+    this.connection.exec("PRAGMA wal_checkpoint(TRUNCATE)");
+  }
+
+  close(): void {
+    this.connection.close();
+  }
+
+  private prepared(sql: string) {
+    if (!this.statements.has(sql)) this.statements.set(sql, this.connection.prepare(sql));
+    return this.statements.get(sql)!;
+  }
+
+  private schemaVersion(): number {
+    return this.number("PRAGMA user_version");
+  }
+
+  private refuseNewer(path: string): void {
+    if (this.schemaVersion() <= migrations.length) return;
+    this.connection.close();
+    throw new LecternError("unavailable", `The library ${path} was written by a newer Lectern. Update Lectern to open it.`);
+  }
+
+  private migrate(): void {
+    for (const migration of migrations.slice(this.schemaVersion())) this.connection.exec(migration);
+    this.connection.exec(`PRAGMA user_version = ${migrations.length}`);
+  }
+}

@@ -1,0 +1,119 @@
+import { insidePrefix } from "../base/paths.js";
+import type { Contents } from "./contents.js";
+import type { Database } from "./database.js";
+
+/** `stale`: the file has changed, and search still serves the version before. */
+export type FileStatus =
+  | "indexed" | "pending" | "stale" | "needs-password" | "unsupported" | "failed" | "ignored" | "unavailable" | "online-only";
+
+/** A file, or a folder that was left out whole. */
+export interface FileRecord {
+  path: string;
+  status: FileStatus;
+  reason: string | null;
+  /** Changes when the file does. */
+  stamp: string | null;
+  /** 1 when the version with this stamp needs no more reading. */
+  settled: 0 | 1;
+  device: number | null;
+  size: number | null;
+  /** Milliseconds since 1970. */
+  modified: number | null;
+  /** What search serves for it. */
+  contentId: number | null;
+}
+
+/** A file as lists show it. */
+export interface FileEntry extends Pick<FileRecord, "path" | "status" | "size" | "modified"> {
+  reason?: string;
+  title?: string;
+  author?: string;
+  date?: string;
+  passages: number;
+}
+
+/** SQL that holds for `path` at or below `?1`, given the values from `within`. It can use the index. */
+const WITHIN = "(path = ?1 OR (path >= ?2 AND path < ?3))";
+
+function within(folder: string): [string, string, string] {
+  const prefix = insidePrefix(folder);
+  return [folder, prefix, prefix.slice(0, -1) + String.fromCharCode(prefix.charCodeAt(prefix.length - 1) + 1)];
+}
+
+const ENTRIES = `SELECT path, status, reason, size, modified, title, author, date, ifnull(passageCount, 0) AS passages
+  FROM files LEFT JOIN contents ON contents.id = contentId`;
+
+/** Every path that the library knows, and its state. A content lives as long as some file points to it. */
+export class Files {
+  constructor(
+    private readonly db: Database,
+    private readonly contents: Contents,
+  ) {}
+
+  get(path: string): FileRecord | undefined {
+    return this.db.get("SELECT * FROM files WHERE path = ?", path);
+  }
+
+  within(folder: string): FileRecord[] {
+    return this.db.all(`SELECT * FROM files WHERE ${WITHIN}`, ...within(folder));
+  }
+
+  /** Those whose reading was put off or interrupted. */
+  unsettledPaths(): string[] {
+    return this.db.column("SELECT path FROM files WHERE NOT settled AND status != 'online-only'");
+  }
+
+  list(folder?: string): FileEntry[] {
+    const rows = folder
+      ? this.db.all<FileEntry>(`${ENTRIES} WHERE ${WITHIN} ORDER BY path`, ...within(folder))
+      : this.db.all<FileEntry>(`${ENTRIES} ORDER BY path`);
+    return rows.map(({ reason, title, author, date, ...entry }) => ({
+      ...entry,
+      ...(reason && { reason }),
+      ...(title && { title }),
+      ...(author && { author }),
+      ...(date && { date }),
+    }));
+  }
+
+  /** The files that search serves, at or below `folder` if one is given. */
+  searchable(folder?: string): SearchableFile[] {
+    const sql = `SELECT path, contentId, title, author, date, modified, language, passageCount
+      FROM files JOIN contents ON contents.id = contentId`;
+    return folder ? this.db.all(`${sql} WHERE ${WITHIN}`, ...within(folder)) : this.db.all(sql);
+  }
+
+  pathsOf(contentId: number): string[] {
+    return this.db.column("SELECT path FROM files WHERE contentId = ? ORDER BY path", contentId);
+  }
+
+  countSearchable(): number {
+    return this.db.number("SELECT count(contentId) FROM files");
+  }
+
+  save({ path, status, reason, stamp, settled, device, size, modified, contentId }: FileRecord): void {
+    this.db.transaction(() => {
+      const before = this.get(path)?.contentId;
+      this.db.run("INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", path, status, reason, stamp, settled, device, size, modified, contentId);
+      if (before && before !== contentId) this.contents.deleteUnused([before]);
+    });
+  }
+
+  delete(files: FileRecord[]): void {
+    this.db.transaction(() => {
+      const deleted = files.flatMap(({ path }) => this.db.column<number | null>("DELETE FROM files WHERE path = ? RETURNING contentId", path));
+      this.contents.deleteUnused(deleted.filter((id) => id !== null));
+    });
+  }
+}
+
+export interface SearchableFile {
+  path: string;
+  contentId: number;
+  title: string | null;
+  author: string | null;
+  date: string | null;
+  modified: number;
+  language: string;
+  passageCount: number;
+}

@@ -1,0 +1,4 @@
+import { library } from "./001-library.js";
+
+/** A library's `user_version` counts the migrations that it has had. Never edit one that has been released. */
+export const migrations: string[] = [library];

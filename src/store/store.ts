@@ -1,0 +1,36 @@
+import { mkdirSync } from "node:fs";
+import { join } from "node:path";
+import { LecternError, messageOf } from "../base/errors.js";
+import { canonicalPath } from "../base/paths.js";
+import { Contents } from "./contents.js";
+import { Database } from "./database.js";
+import { Files } from "./files.js";
+import { Keywords } from "./keywords.js";
+import { Sources } from "./sources.js";
+import { Vectors } from "./vectors.js";
+
+/** A library's record: one SQLite file, which several processes may have open. */
+export class Store {
+  readonly folder: string;
+  readonly db: Database;
+  readonly sources: Sources;
+  readonly keywords: Keywords;
+  readonly contents: Contents;
+  readonly files: Files;
+  readonly vectors: Vectors;
+
+  constructor(folder: string) {
+    try {
+      mkdirSync(folder, { recursive: true, mode: 0o700 });
+    } catch (error) {
+      throw new LecternError("unavailable", `The library's folder cannot be made (${messageOf(error)}). Choose another.`);
+    }
+    this.folder = canonicalPath(folder);
+    this.db = new Database(join(this.folder, "library.sqlite"));
+    this.sources = new Sources(this.db);
+    this.keywords = new Keywords(this.db);
+    this.contents = new Contents(this.db, this.keywords);
+    this.files = new Files(this.db, this.contents);
+    this.vectors = new Vectors(this.db);
+  }
+}
