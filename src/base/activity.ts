@@ -1,3 +1,5 @@
+import { coalesced } from "./async.js";
+
 export type TaskKind = "waiting" | "scanning" | "reading" | "ocr" | "downloading" | "embedding";
 
 export interface Task {
@@ -18,7 +20,7 @@ const REPORT_EVERY_MS = 100;
 /** The long jobs that are running now, for whoever shows progress. */
 export class Activity {
   private readonly running = new Set<Task>();
-  private report?: NodeJS.Timeout;
+  private readonly changed = coalesced(REPORT_EVERY_MS, () => this.onChange(this.tasks));
 
   constructor(private readonly onChange: (tasks: Task[]) => void = () => {}) {}
 
@@ -39,12 +41,5 @@ export class Activity {
       this.running.delete(task);
       this.changed();
     }
-  }
-
-  private changed(): void {
-    this.report ??= setTimeout(() => {
-      this.report = undefined;
-      this.onChange(this.tasks);
-    }, REPORT_EVERY_MS).unref();
   }
 }

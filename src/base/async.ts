@@ -1,5 +1,9 @@
 /** Runs `work` on each item in order, `lanes` at a time. After a failure it starts no more, and waits for the rest. */
-export async function inParallel<T>(items: T[], lanes: number, work: (item: T) => Promise<void>): Promise<void> {
+export async function inParallel<T>(
+  items: T[],
+  lanes: number,
+  work: (item: T) => Promise<void>,
+): Promise<void> {
   let next = 0;
   const lane = async () => {
     try {
@@ -27,5 +31,18 @@ export function serially(work: () => Promise<void>): () => Promise<void> {
 }
 
 export function batches<T>(items: T[], size: number): T[][] {
-  return Array.from({ length: Math.ceil(items.length / size) }, (_, i) => items.slice(i * size, (i + 1) * size));
+  return Array.from({ length: Math.ceil(items.length / size) }, (_, i) =>
+    items.slice(i * size, (i + 1) * size),
+  );
+}
+
+/** Calls `work` a little after it is asked for, once for all the requests made meanwhile. */
+export function coalesced(ms: number, work: () => void): () => void {
+  let timer: NodeJS.Timeout | undefined;
+  return () => {
+    timer ??= setTimeout(() => {
+      timer = undefined;
+      work();
+    }, ms).unref();
+  };
 }

@@ -1,4 +1,4 @@
-export type ErrorCode = "invalid" | "not-found" | "unavailable" | "internal";
+export type ErrorCode = "invalid" | "not-found" | "unavailable" | "cancelled" | "internal";
 
 /** The one shape in which an error leaves the core. */
 export interface Failure {
@@ -23,5 +23,7 @@ export function messageOf(error: unknown): string {
 }
 
 export function toFailure(error: unknown): Failure {
+  if (error instanceof Error && error.name === "AbortError")
+    return { code: "cancelled", message: "It was stopped." };
   return { code: error instanceof LecternError ? error.code : "internal", message: messageOf(error) };
 }

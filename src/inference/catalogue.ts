@@ -21,8 +21,7 @@ interface Entry {
 }
 
 export type BuiltInModel =
-  | (Entry & EmbedderTraits & { kind: "embedder"; pooling: "mean" | "cls" })
-  | (Entry & { kind: "reranker" });
+  (Entry & EmbedderTraits & { kind: "embedder"; pooling: "mean" | "cls" }) | (Entry & { kind: "reranker" });
 
 const load = (name: string): unknown => JSON.parse(readFileSync(packagePath(`models/${name}.json`), "utf8"));
 
@@ -30,12 +29,22 @@ export const builtInModels = Object.entries(load("built-in") as Record<string, B
   ([name, model]): BuiltInModel => ({ ...model, name }),
 );
 
-export function builtInModel<Kind extends BuiltInModel["kind"]>(kind: Kind, name: string): BuiltInModel & { kind: Kind } {
+export function builtInModel<Kind extends BuiltInModel["kind"]>(
+  kind: Kind,
+  name: string,
+): BuiltInModel & { kind: Kind } {
   const ofKind = builtInModels.filter((model): model is BuiltInModel & { kind: Kind } => model.kind === kind);
   const model = ofKind.find((model) => model.name === name);
   if (model) return model;
-  const choices = [...ofKind.map((model) => model.name), ...(kind === "embedder" ? ["ollama:NAME"] : []), "none"];
-  throw new LecternError("invalid", `There is no ${kind} called "${name}". Choose from: ${choices.join(", ")}.`);
+  const choices = [
+    ...ofKind.map((model) => model.name),
+    ...(kind === "embedder" ? ["ollama:NAME"] : []),
+    "none",
+  ];
+  throw new LecternError(
+    "invalid",
+    `There is no ${kind} called "${name}". Choose from: ${choices.join(", ")}.`,
+  );
 }
 
 export const downloadBytes = (model: BuiltInModel): number =>

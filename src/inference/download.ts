@@ -44,11 +44,16 @@ export async function downloadModel(model: BuiltInModel, download: Download): Pr
     } finally {
       clearTimeout(watchdog);
     }
-    if (hash.digest("hex") !== sha256) throw new Error(`${file} from ${download.source} has the wrong checksum`);
+    if (hash.digest("hex") !== sha256)
+      throw new Error(`${file} from ${download.source} has the wrong checksum`);
   }
 }
 
-async function openFile(repository: string, file: string, { source, host, signal }: Download): Promise<AsyncIterable<Uint8Array>> {
+async function openFile(
+  repository: string,
+  file: string,
+  { source, host, signal }: Download,
+): Promise<AsyncIterable<Uint8Array>> {
   if (!/^https?:\/\//i.test(source)) return createReadStream(join(source, repository, file));
   const url = `${source.replace(/\/+$/, "")}/${repository}/resolve/main/${file}`;
   const response = await host.fetch(url, { signal });

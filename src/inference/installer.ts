@@ -43,7 +43,10 @@ export class Installer {
   async install(model: BuiltInModel): Promise<void> {
     if (this.find(model)) return;
     if (!this.running.has(model.name))
-      this.running.set(model.name, this.fetchAndConvert(model).finally(() => this.running.delete(model.name)));
+      this.running.set(
+        model.name,
+        this.fetchAndConvert(model).finally(() => this.running.delete(model.name)),
+      );
     return this.running.get(model.name);
   }
 

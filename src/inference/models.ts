@@ -21,7 +21,12 @@ export class Models {
   private readonly installer: Installer;
 
   constructor(host: Host, settings: SettingsFile, activity: Activity) {
-    this.pool = new Pool(host, { module: "inference/onnx/worker", size: workerCount(), silenceMs: 120_000, idleMs: 120_000 });
+    this.pool = new Pool(host, {
+      module: "inference/onnx/worker",
+      size: workerCount(),
+      silenceMs: 120_000,
+      idleMs: 120_000,
+    });
     const convert = (folder: string) => this.pool.run("soon", (onnx) => onnx.convert(folder));
     this.installer = new Installer({ host, settings, activity, signal: this.closing.signal, convert });
   }
@@ -46,7 +51,9 @@ export class Models {
       },
       embed: (texts, role) => {
         const prefixed = texts.map((text) => model[`${role}Prefix`] + text);
-        return this.run(model, role === "query" ? "now" : "later", (onnx, files) => onnx.embed(files, model.pooling, prefixed));
+        return this.run(model, role === "query" ? "now" : "later", (onnx, files) =>
+          onnx.embed(files, model.pooling, prefixed),
+        );
       },
     };
   }
@@ -62,7 +69,9 @@ export class Models {
       prepare: () => this.installer.install(model),
       score: async (query, texts) => {
         const shares = batches(texts, Math.ceil(texts.length / this.pool.size) || 1);
-        const scoring = shares.map((share) => this.run(model, "now", (onnx, files) => onnx.rerank(files, query, share)));
+        const scoring = shares.map((share) =>
+          this.run(model, "now", (onnx, files) => onnx.rerank(files, query, share)),
+        );
         return (await Promise.all(scoring)).flat();
       },
     };
@@ -73,11 +82,24 @@ export class Models {
     return this.pool.close();
   }
 
-  private async run<T>(model: BuiltInModel, priority: Priority, task: (onnx: Onnx, files: OnnxWorker.InstalledModel) => Promise<T>): Promise<T> {
+  private async run<T>(
+    model: BuiltInModel,
+    priority: Priority,
+    task: (onnx: Onnx, files: OnnxWorker.InstalledModel) => Promise<T>,
+  ): Promise<T> {
     const files = this.installer.find(model);
-    if (!files) throw new LecternError("unavailable", `The model ${model.name} is not downloaded yet. Sync while online to fetch it.`);
-    return this.pool.run(priority, (onnx) => task(onnx, files)).catch((error: unknown) => {
-      throw new LecternError("unavailable", `ONNX Runtime could not run ${model.name} (${messageOf(error)}).`);
-    });
+    if (!files)
+      throw new LecternError(
+        "unavailable",
+        `The model ${model.name} is not downloaded yet. Sync while online to fetch it.`,
+      );
+    return this.pool
+      .run(priority, (onnx) => task(onnx, files))
+      .catch((error: unknown) => {
+        throw new LecternError(
+          "unavailable",
+          `ONNX Runtime could not run ${model.name} (${messageOf(error)}).`,
+        );
+      });
   }
 }

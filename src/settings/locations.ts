@@ -8,4 +8,5 @@ export const libraryFolder = (named?: string): string =>
   resolve(named || process.env.LECTERN_DATA || join(system().data, "library"));
 
 /** Downloaded models serve every library. */
-export const modelsFolder = (): string => resolve(process.env.LECTERN_MODELS || join(system().cache, "models"));
+export const modelsFolder = (): string =>
+  resolve(process.env.LECTERN_MODELS || join(system().cache, "models"));

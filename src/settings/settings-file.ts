@@ -37,7 +37,10 @@ export class SettingsFile {
     try {
       return JSON.parse(new TextDecoder().decode(readFileSync(this.path))) as object;
     } catch (error) {
-      throw new LecternError("invalid", `${this.path} cannot be read (${messageOf(error)}). Mend or delete it.`);
+      throw new LecternError(
+        "invalid",
+        `${this.path} cannot be read (${messageOf(error)}). Mend or delete it.`,
+      );
     }
   }
 }

@@ -7,15 +7,26 @@ export const settingsSchema = z.strictObject({
   chatModel: z.string().default("").describe("The model that answers. Empty picks an installed local one."),
   temperature: z.number().min(0).max(2).default(0.1).describe("How freely the chat model chooses its words."),
   topP: z.number().gt(0).max(1).default(0.9).describe("The share of likely words that it chooses among."),
-  embedder: z.string().min(1).default("all-MiniLM-L6-v2")
+  embedder: z
+    .string()
+    .min(1)
+    .default("all-MiniLM-L6-v2")
     .describe('A built-in model, "ollama:NAME", or "none" to search by keyword alone.'),
   reranker: z.string().min(1).default("ms-marco-MiniLM-L6-v2").describe('A built-in model, or "none".'),
-  modelSource: z.string().default("")
-    .describe("A mirror's URL or a folder to take built-in models from. Empty means HF_ENDPOINT, else the hub."),
+  modelSource: z
+    .string()
+    .default("")
+    .describe(
+      "A mirror's URL or a folder to take built-in models from. Empty means HF_ENDPOINT, else the hub.",
+    ),
   chunkTokens: whole(40, 300).default(160).describe("The longest passage, in tokens."),
-  chunkOverlap: whole(0, 100).default(0).describe("Tokens of the passage before that are indexed with each passage."),
+  chunkOverlap: whole(0, 100)
+    .default(0)
+    .describe("Tokens of the passage before that are indexed with each passage."),
   vectorIndex: z.enum(["chroma", "scan"]).default("chroma").describe('"scan" never starts or calls Chroma.'),
-  chromaUrl: z.union([z.literal(""), z.url({ protocol: /^https?$/ })]).default("")
+  chromaUrl: z
+    .union([z.literal(""), z.url({ protocol: /^https?$/ })])
+    .default("")
     .describe("An existing Chroma server. Empty starts a private one. Its token comes from CHROMA_API_KEY."),
   chromaTenant: z.string().min(1).default("default_tenant").describe("The tenant on that server."),
   chromaDatabase: z.string().min(1).default("default_database").describe("The database on that server."),

@@ -15,7 +15,10 @@ export interface Content {
 type PassageRow = Omit<StoredPassage, "place"> & { place: string };
 
 const PASSAGES = "SELECT id, contentId, sectionId, place, context, head, joint, body FROM passages";
-const fromRow = (row: PassageRow): StoredPassage => ({ ...row, place: JSON.parse(row.place) as PassagePlace });
+const fromRow = (row: PassageRow): StoredPassage => ({
+  ...row,
+  place: JSON.parse(row.place) as PassagePlace,
+});
 
 /** What has been read, by the hash of the bytes that it came from, and its passages. */
 export class Contents {
@@ -43,14 +46,25 @@ export class Contents {
   }
 
   /** Adds the content or replaces the one with this hash. Call it in the transaction that points a file to it. */
-  save(hash: Uint8Array, { title, author, date, language, needsOcr, chunking, packed, sections }: PreparedContent): Content {
+  save(
+    hash: Uint8Array,
+    { title, author, date, language, needsOcr, chunking, packed, sections }: PreparedContent,
+  ): Content {
     return this.db.transaction(() => {
       const known = this.find(hash)?.id ?? null;
       if (known) this.deletePassages(known);
       const content = this.db.get<Content>(
         `INSERT INTO contents VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE SET
            (title, author, date, language, needsOcr, chunking, passageCount) = (?3, ?4, ?5, ?6, ?7, ?8, ?9) RETURNING *`,
-        known, hash, title ?? null, author ?? null, date ?? null, language, Number(needsOcr ?? false), chunking, sections.flat().length,
+        known,
+        hash,
+        title ?? null,
+        author ?? null,
+        date ?? null,
+        language,
+        Number(needsOcr ?? false),
+        chunking,
+        sections.flat().length,
       )!;
       this.db.run("INSERT OR REPLACE INTO documents VALUES (?, ?)", content.id, packed);
       const firstId = this.db.number("SELECT seq FROM sqlite_sequence WHERE name = 'passages'") + 1;
@@ -58,9 +72,23 @@ export class Contents {
       for (const section of sections) {
         const sectionId = id;
         for (const { hash, place, context, head, joint, body } of section)
-          this.db.run("INSERT INTO passages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", id++, content.id, sectionId, hash, JSON.stringify(place), context, head, joint, body);
+          this.db.run(
+            "INSERT INTO passages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            id++,
+            content.id,
+            sectionId,
+            hash,
+            JSON.stringify(place),
+            context,
+            head,
+            joint,
+            body,
+          );
       }
-      this.keywords.add(firstId, sections.map((section) => section.map(({ words }) => words)));
+      this.keywords.add(
+        firstId,
+        sections.map((section) => section.map(({ words }) => words)),
+      );
       return content;
     });
   }
@@ -90,6 +118,10 @@ export class Contents {
       WHERE id IN (SELECT value FROM json_each(?)) AND passageCount > 0 ORDER BY first`;
     const rows = this.db.all<{ first: number; passageCount: number }>(sql, JSON.stringify(contentIds));
     return rows.map(({ first, passageCount }) => [first, first + passageCount - 1]);
+  }
+
+  hasPassages(): boolean {
+    return this.db.get("SELECT 1 FROM passages") !== undefined;
   }
 
   countPassages(): number {

@@ -18,7 +18,9 @@ export class Database {
     try {
       this.connection = new DatabaseSync(path, { timeout: BUSY_TIMEOUT_MS });
       this.refuseNewer(path);
-      this.connection.exec("PRAGMA journal_mode = WAL; PRAGMA secure_delete = ON; PRAGMA cache_size = -32000");
+      this.connection.exec(
+        "PRAGMA journal_mode = WAL; PRAGMA secure_delete = ON; PRAGMA cache_size = -32000",
+      );
       if (this.schemaVersion() < migrations.length) this.transaction(() => this.migrate());
     } catch (error) {
       if (error instanceof LecternError) throw error;
@@ -99,7 +101,10 @@ export class Database {
   private refuseNewer(path: string): void {
     if (this.schemaVersion() <= migrations.length) return;
     this.connection.close();
-    throw new LecternError("unavailable", `The library ${path} was written by a newer Lectern. Update Lectern to open it.`);
+    throw new LecternError(
+      "unavailable",
+      `The library ${path} was written by a newer Lectern. Update Lectern to open it.`,
+    );
   }
 
   private migrate(): void {

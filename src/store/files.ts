@@ -4,7 +4,15 @@ import type { Database } from "./database.js";
 
 /** `stale`: the file has changed, and search still serves the version before. */
 export type FileStatus =
-  | "indexed" | "pending" | "stale" | "needs-password" | "unsupported" | "failed" | "ignored" | "unavailable" | "online-only";
+  | "indexed"
+  | "pending"
+  | "stale"
+  | "needs-password"
+  | "unsupported"
+  | "failed"
+  | "ignored"
+  | "unavailable"
+  | "online-only";
 
 /** A file, or a folder that was left out whole. */
 export interface FileRecord {
@@ -37,7 +45,11 @@ const WITHIN = "(path = ?1 OR (path >= ?2 AND path < ?3))";
 
 function within(folder: string): [string, string, string] {
   const prefix = insidePrefix(folder);
-  return [folder, prefix, prefix.slice(0, -1) + String.fromCharCode(prefix.charCodeAt(prefix.length - 1) + 1)];
+  return [
+    folder,
+    prefix,
+    prefix.slice(0, -1) + String.fromCharCode(prefix.charCodeAt(prefix.length - 1) + 1),
+  ];
 }
 
 const ENTRIES = `SELECT path, status, reason, size, modified, title, author, date, ifnull(passageCount, 0) AS passages
@@ -94,14 +106,27 @@ export class Files {
   save({ path, status, reason, stamp, settled, device, size, modified, contentId }: FileRecord): void {
     this.db.transaction(() => {
       const before = this.get(path)?.contentId;
-      this.db.run("INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", path, status, reason, stamp, settled, device, size, modified, contentId);
+      this.db.run(
+        "INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        path,
+        status,
+        reason,
+        stamp,
+        settled,
+        device,
+        size,
+        modified,
+        contentId,
+      );
       if (before && before !== contentId) this.contents.deleteUnused([before]);
     });
   }
 
   delete(files: FileRecord[]): void {
     this.db.transaction(() => {
-      const deleted = files.flatMap(({ path }) => this.db.column<number | null>("DELETE FROM files WHERE path = ? RETURNING contentId", path));
+      const deleted = files.flatMap(({ path }) =>
+        this.db.column<number | null>("DELETE FROM files WHERE path = ? RETURNING contentId", path),
+      );
       this.contents.deleteUnused(deleted.filter((id) => id !== null));
     });
   }

@@ -40,20 +40,33 @@ export class Keywords {
 
   delete(firstId: number, sections: IndexedWords[][]): void {
     for (const [level, id, { context, text }] of rows(firstId, sections))
-      this.db.run(`INSERT INTO ${level}Words (${level}Words, rowid, context, text) VALUES ('delete', ?, ?, ?)`, id, context, text);
+      this.db.run(
+        `INSERT INTO ${level}Words (${level}Words, rowid, context, text) VALUES ('delete', ?, ?, ?)`,
+        id,
+        context,
+        text,
+      );
   }
 
   /** The best passages or sections that hold any of the terms, by BM25. */
   search(level: Level, terms: Term[], limit: number, ranges?: IdRanges): Hit[] {
     if (!terms.length || ranges?.length === 0) return [];
-    const query = terms.map(({ words, prefix }) => `"${words.join(" ").replaceAll('"', '""')}"${prefix ? "*" : ""}`).join(" OR ");
+    const query = terms
+      .map(({ words, prefix }) => `"${words.join(" ").replaceAll('"', '""')}"${prefix ? "*" : ""}`)
+      .join(" OR ");
     const select = `SELECT rowid AS id, -bm25(${level}Words) AS score FROM ${level}Words WHERE ${level}Words MATCH ?1`;
     const best = "ORDER BY score DESC, id LIMIT ?2";
     if (!ranges) return this.db.all(`${select} ${best}`, query, limit);
     // The plus keeps the list from the index, which would run the whole query again for each id.
     const inRanges = `+rowid IN (SELECT passages.id FROM json_each(?5) JOIN passages ON passages.id BETWEEN value ->> 0 AND value ->> 1)`;
     const bounds = [ranges[0]![0], ranges.at(-1)![1]].map(BigInt);
-    return this.db.all(`${select} AND rowid BETWEEN ?3 AND ?4 AND ${inRanges} ${best}`, query, limit, ...bounds, JSON.stringify(ranges));
+    return this.db.all(
+      `${select} AND rowid BETWEEN ?3 AND ?4 AND ${inRanges} ${best}`,
+      query,
+      limit,
+      ...bounds,
+      JSON.stringify(ranges),
+    );
   }
 }
 

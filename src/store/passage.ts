@@ -29,7 +29,8 @@ export interface StoredPassage extends Chunk {
 }
 
 /** The document's own words. */
-export const textOf = ({ head, body }: Pick<Chunk, "head" | "body">): string => (head ? `${head}\n${body}` : body);
+export const textOf = ({ head, body }: Pick<Chunk, "head" | "body">): string =>
+  head ? `${head}\n${body}` : body;
 
 /** What the embedder and the reranker read. */
 export const textInContext = (chunk: Pick<Chunk, "context" | "head" | "body">): string =>

@@ -15,15 +15,26 @@ export interface PreparedContent extends Pick<Document, "title" | "author" | "da
 
 const HASH_BYTES = 12;
 
-export function prepareContent(document: Document, sections: Section[], facts: Pick<PreparedContent, "language" | "chunking">): PreparedContent {
+export function prepareContent(
+  document: Document,
+  sections: Section[],
+  facts: Pick<PreparedContent, "language" | "chunking">,
+): PreparedContent {
   const { title, author, date, needsOcr } = document;
-  const hash = (chunk: Chunk) => Uint8Array.from(createHash("sha256").update(textInContext(chunk)).digest().subarray(0, HASH_BYTES));
+  const hash = (chunk: Chunk) =>
+    Uint8Array.from(createHash("sha256").update(textInContext(chunk)).digest().subarray(0, HASH_BYTES));
   return {
     ...facts,
-    title, author, date, needsOcr,
+    title,
+    author,
+    date,
+    needsOcr,
     packed: deflateRawSync(JSON.stringify(document), { level: 3 }),
-    sections: sections.map((section) => section.map((chunk) => ({ ...chunk, hash: hash(chunk), words: indexedWords(chunk) }))),
+    sections: sections.map((section) =>
+      section.map((chunk) => ({ ...chunk, hash: hash(chunk), words: indexedWords(chunk) })),
+    ),
   };
 }
 
-export const unpackDocument = (packed: Uint8Array): Document => JSON.parse(inflateRawSync(packed).toString()) as Document;
+export const unpackDocument = (packed: Uint8Array): Document =>
+  JSON.parse(inflateRawSync(packed).toString()) as Document;

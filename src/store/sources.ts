@@ -23,7 +23,11 @@ export class Sources {
   }
 
   set(path: string, kind: Source["kind"]): void {
-    this.db.run("INSERT INTO sources (path, kind) VALUES (?, ?) ON CONFLICT DO UPDATE SET kind = excluded.kind", path, kind);
+    this.db.run(
+      "INSERT INTO sources (path, kind) VALUES (?, ?) ON CONFLICT DO UPDATE SET kind = excluded.kind",
+      path,
+      kind,
+    );
   }
 
   setIdentity(path: string, identity: string): void {
@@ -32,6 +36,7 @@ export class Sources {
 
   /** Forgets the sources at and below `folder`. */
   deleteWithin(folder: string): void {
-    for (const { path } of this.all()) if (isWithin(path, folder)) this.db.run("DELETE FROM sources WHERE path = ?", path);
+    for (const { path } of this.all())
+      if (isWithin(path, folder)) this.db.run("DELETE FROM sources WHERE path = ?", path);
   }
 }

@@ -23,7 +23,10 @@ export class Store {
     try {
       mkdirSync(folder, { recursive: true, mode: 0o700 });
     } catch (error) {
-      throw new LecternError("unavailable", `The library's folder cannot be made (${messageOf(error)}). Choose another.`);
+      throw new LecternError(
+        "unavailable",
+        `The library's folder cannot be made (${messageOf(error)}). Choose another.`,
+      );
     }
     this.folder = canonicalPath(folder);
     this.db = new Database(join(this.folder, "library.sqlite"));

@@ -73,15 +73,27 @@ export class VectorIndex {
   }
 
   /** The ids of the passages nearest to a unit-length query, in the whole library or within `ranges`. */
-  async nearest(space: Space, query: Float32Array, limit: number, ranges?: IdRanges): Promise<{ ids: number[]; via: "chroma" | "scan" }> {
+  async nearest(
+    space: Space,
+    query: Float32Array,
+    limit: number,
+    ranges?: IdRanges,
+  ): Promise<{ ids: number[]; via: "chroma" | "scan" }> {
     const { vectors } = this.store;
     const idsOf = (hits: { id: number }[]) => hits.map(({ id }) => id);
     // Chroma's filters are slower than scanning the part.
-    if (ranges) return { ids: idsOf(nearestIn([blockOf(vectors.ofPassages(space, ranges))], query, limit)), via: "scan" };
+    if (ranges)
+      return {
+        ids: idsOf(nearestIn([blockOf(vectors.ofPassages(space, ranges))], query, limit)),
+        via: "scan",
+      };
     if (this.replica && !this.whyScan(space)) {
       const unfed = blockOf(vectors.after(space, this.replica.fedThrough(space)!, MOST_UNFED));
       try {
-        const found = new Set([...(await this.replica.nearest(space, query, limit)), ...idsOf(nearestIn([unfed], query, limit))]);
+        const found = new Set([
+          ...(await this.replica.nearest(space, query, limit)),
+          ...idsOf(nearestIn([unfed], query, limit)),
+        ]);
         return { ids: vectors.passagesUsing([...found]), via: "chroma" };
       } catch {
         this.replica = undefined;
@@ -106,10 +118,12 @@ export class VectorIndex {
 
   private whyScan(space: Space | undefined): string | undefined {
     if (!this.wantedServer) return "The vectorIndex setting says so.";
-    if (!this.replica || this.serverName !== this.wantedServer) return this.fault?.reason ?? "Chroma has not started yet.";
+    if (!this.replica || this.serverName !== this.wantedServer)
+      return this.fault?.reason ?? "Chroma has not started yet.";
     if (!space) return undefined;
     const through = this.replica.fedThrough(space);
-    if (through === undefined || this.store.vectors.after(space, through + MOST_UNFED, 1).length) return "Chroma is catching up.";
+    if (through === undefined || this.store.vectors.after(space, through + MOST_UNFED, 1).length)
+      return "Chroma is catching up.";
     return undefined;
   }
 
@@ -117,7 +131,12 @@ export class VectorIndex {
     await this.disconnect();
     const { chromaUrl: url, chromaTenant: tenant, chromaDatabase: database } = this.settings.current;
     this.serverName = this.wantedServer!;
-    if (url) return ChromaReplica.connect(this.store, { url, tenant, database, token: process.env.CHROMA_API_KEY }, this.serverName);
+    if (url)
+      return ChromaReplica.connect(
+        this.store,
+        { url, tenant, database, token: process.env.CHROMA_API_KEY },
+        this.serverName,
+      );
     this.server = await privateChroma(this.store, this.host, this.closing.signal);
     return ChromaReplica.connect(this.store, this.server, this.serverName);
   }

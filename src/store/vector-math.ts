@@ -4,7 +4,8 @@ export function quantize(vector: Float32Array): Uint8Array {
   return new Uint8Array(Int8Array.from(vector, (value) => Math.round((value / largest) * 127)).buffer);
 }
 
-export const signed = (stored: Uint8Array): Int8Array => new Int8Array(stored.buffer, stored.byteOffset, stored.length);
+export const signed = (stored: Uint8Array): Int8Array =>
+  new Int8Array(stored.buffer, stored.byteOffset, stored.length);
 
 export function unit(vector: Float32Array): Float32Array {
   const length = Math.hypot(...vector) || 1;

@@ -18,7 +18,8 @@ export interface StoredVector {
 
 export type Unembedded = Pick<Chunk, "context" | "head" | "body"> & { id: number; hash: Uint8Array };
 
-const LACKS_VECTOR = "id > ?1 AND NOT EXISTS (SELECT 1 FROM vectors WHERE hash = passages.hash AND spaceId = ?2)";
+const LACKS_VECTOR =
+  "id > ?1 AND NOT EXISTS (SELECT 1 FROM vectors WHERE hash = passages.hash AND spaceId = ?2)";
 const OF_PASSAGE = "JOIN vectors ON vectors.hash = passages.hash AND spaceId = ?1 AND vector NOT NULL";
 
 /** The record of every vector. Passages with the same text share one, so a copy or an edit embeds only what is new. */
@@ -33,31 +34,51 @@ export class Vectors {
   /** Finds or starts the space for this fingerprint. Any other that is not serving is abandoned. */
   openSpace(fingerprint: string, embedder: string): Space {
     return this.db.transaction(() => {
-      this.db.run("DELETE FROM spaces WHERE fingerprint != ? AND id > (SELECT min(id) FROM spaces)", fingerprint);
-      this.db.run("INSERT OR IGNORE INTO spaces (fingerprint, embedder) VALUES (?, ?)", fingerprint, embedder);
+      this.db.run(
+        "DELETE FROM spaces WHERE fingerprint != ? AND id > (SELECT min(id) FROM spaces)",
+        fingerprint,
+      );
+      this.db.run(
+        "INSERT OR IGNORE INTO spaces (fingerprint, embedder) VALUES (?, ?)",
+        fingerprint,
+        embedder,
+      );
       return this.db.get<Space>("SELECT * FROM spaces WHERE fingerprint = ?", fingerprint)!;
     });
   }
 
-  /** Makes a complete space the one that serves. */
-  keepOnly(space: Space): void {
+  /** Records that no passage lacks a vector, and makes this space the one that serves. */
+  complete(space: Space): void {
+    this.db.run(
+      "UPDATE spaces SET embeddedThrough = ifnull((SELECT max(id) FROM passages), 0) WHERE id = ?",
+      space.id,
+    );
     this.db.run("DELETE FROM spaces WHERE id != ?", space.id);
   }
 
-  unembedded(space: Space, afterId: number, limit: number): Unembedded[] {
-    return this.db.all(`SELECT id, hash, context, head, body FROM passages WHERE ${LACKS_VECTOR} ORDER BY id LIMIT ?3`, afterId, space.id, limit);
+  unembedded(space: Space, limit: number): Unembedded[] {
+    return this.db.all(
+      `SELECT id, hash, context, head, body FROM passages WHERE ${LACKS_VECTOR} ORDER BY id LIMIT ?3`,
+      space.embeddedThrough,
+      space.id,
+      limit,
+    );
   }
 
   countUnembedded(space: Space): number {
-    return this.db.number(`SELECT count(*) FROM passages WHERE ${LACKS_VECTOR}`, space.embeddedThrough, space.id);
+    return this.db.number(
+      `SELECT count(*) FROM passages WHERE ${LACKS_VECTOR}`,
+      space.embeddedThrough,
+      space.id,
+    );
   }
 
-  /** Records vectors, and that every passage up to `throughId` now has one. */
-  save(space: Space, vectors: { hash: Uint8Array; vector: Uint8Array | null }[], throughId: number): void {
+  /** Records vectors, along with the space's `embeddedThrough`. */
+  save(space: Space, vectors: { hash: Uint8Array; vector: Uint8Array | null }[]): void {
     const sql = `INSERT OR IGNORE INTO vectors (spaceId, hash, vector) SELECT ?1, ?2, ?3 WHERE EXISTS (SELECT 1 FROM passages WHERE hash = ?2)`;
     this.db.transaction(() => {
       for (const { hash, vector } of vectors) this.db.run(sql, space.id, hash, vector);
-      this.db.run("UPDATE spaces SET embeddedThrough = ? WHERE id = ?", throughId, space.id);
+      this.db.run("UPDATE spaces SET embeddedThrough = ? WHERE id = ?", space.embeddedThrough, space.id);
     });
   }
 
@@ -85,16 +106,28 @@ export class Vectors {
   }
 
   forgetDropped(ids: number[]): void {
-    this.db.run("DELETE FROM droppedVectors WHERE id IN (SELECT value FROM json_each(?))", JSON.stringify(ids));
+    this.db.run(
+      "DELETE FROM droppedVectors WHERE id IN (SELECT value FROM json_each(?))",
+      JSON.stringify(ids),
+    );
   }
 
   /** The space's vectors in the order in which they were made, by their own ids. */
   after(space: Space, afterId: number, limit: number): StoredVector[] {
-    return this.db.all("SELECT id, vector FROM vectors WHERE id > ? AND spaceId = ? AND vector NOT NULL ORDER BY id LIMIT ?", afterId, space.id, limit);
+    return this.db.all(
+      "SELECT id, vector FROM vectors WHERE id > ? AND spaceId = ? AND vector NOT NULL ORDER BY id LIMIT ?",
+      afterId,
+      space.id,
+      limit,
+    );
   }
 
   countThrough(space: Space, lastId: number): number {
-    return this.db.number("SELECT count(vector) FROM vectors WHERE id <= ? AND spaceId = ?", lastId, space.id);
+    return this.db.number(
+      "SELECT count(vector) FROM vectors WHERE id <= ? AND spaceId = ?",
+      lastId,
+      space.id,
+    );
   }
 
   /** The passages that use these vectors. Of many with the same text, a few stand for the rest. */

@@ -14,7 +14,9 @@ export const reportAlive = (): void => supervisor?.alive();
 
 /** Runs in a child process: answers calls to the functions that `module` exports. */
 export function serveWorker(module: string, channel: Channel): void {
-  const loading = import(pathToFileURL(module).href) as Promise<Record<string, (...args: unknown[]) => unknown>>;
+  const loading = import(pathToFileURL(module).href) as Promise<
+    Record<string, (...args: unknown[]) => unknown>
+  >;
   // Each call reports a module that failed to load.
   loading.catch(() => {});
   supervisor = createBirpc<Supervisor>(
@@ -22,7 +24,10 @@ export function serveWorker(module: string, channel: Channel): void {
     {
       post: (message) => channel.post(message),
       on: (receive) => channel.listen(receive),
-      resolver: (name) => async (...args) => (await loading)[name]!(...args),
+      resolver:
+        (name) =>
+        async (...args) =>
+          (await loading)[name]!(...args),
       eventNames: ["alive"],
     },
   );

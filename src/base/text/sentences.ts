@@ -14,7 +14,8 @@ export function splitSentences(text: string): string[] {
   let start = 0;
   for (const { 0: mark, index } of text.matchAll(SENTENCE_END)) {
     const end = index + mark.length;
-    if (mark[0] === "." && ABBREVIATION.test(text.slice(Math.max(start, index - LONGEST_ABBREVIATION), end))) continue;
+    if (mark[0] === "." && ABBREVIATION.test(text.slice(Math.max(start, index - LONGEST_ABBREVIATION), end)))
+      continue;
     sentences.push(text.slice(start, end));
     start = end;
   }

@@ -1,5 +1,6 @@
 /** Scripts whose words spaces do not separate. They are matched by single characters and by pairs. */
-const UNSPACED = "\\p{Script=Han}\\p{Script=Hiragana}\\p{Script=Katakana}ー\\p{Script=Hangul}\\p{Script=Thai}\\p{Script=Lao}\\p{Script=Khmer}\\p{Script=Myanmar}";
+const UNSPACED =
+  "\\p{Script=Han}\\p{Script=Hiragana}\\p{Script=Katakana}ー\\p{Script=Hangul}\\p{Script=Thai}\\p{Script=Lao}\\p{Script=Khmer}\\p{Script=Myanmar}";
 const WORD = new RegExp(`([${UNSPACED}]+)|(?:(?![${UNSPACED}])[\\p{L}\\p{N}\\p{M}])+`, "gu");
 const HAS_UNSPACED = new RegExp(`[${UNSPACED}]`, "u");
 const ACCENTS_AND_INVISIBLES = /[\u0300-\u036f\u0591-\u05c7\u064b-\u065f]|[\u0640\u00ad\u200b-\u200f]/g;
@@ -8,7 +9,12 @@ export const isUnspaced = (word: string): boolean => HAS_UNSPACED.test(word);
 
 /** Removes the differences that a reader overlooks: case, width, ligatures and accents. */
 export function fold(text: string): string {
-  return text.normalize("NFKD").toLowerCase().replace(ACCENTS_AND_INVISIBLES, "").normalize("NFC").replaceAll("ß", "ss");
+  return text
+    .normalize("NFKD")
+    .toLowerCase()
+    .replace(ACCENTS_AND_INVISIBLES, "")
+    .normalize("NFC")
+    .replaceAll("ß", "ss");
 }
 
 /**

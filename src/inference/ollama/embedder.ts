@@ -11,7 +11,10 @@ export function ollamaEmbedder(name: string, closing: AbortSignal): Embedder {
   const { multilingual, queryPrefix, passagePrefix } = servedEmbedderTraits(model);
   const client = () => ollamaClient(AbortSignal.any([closing, AbortSignal.timeout(TIMEOUT_MS)]));
   const unavailable = (error: unknown) =>
-    new LecternError("unavailable", `Ollama at ${ollamaUrl()} cannot embed with ${model} (${messageOf(error)}).`);
+    new LecternError(
+      "unavailable",
+      `Ollama at ${ollamaUrl()} cannot embed with ${model} (${messageOf(error)}).`,
+    );
 
   /** Ollama would cut an overlong text in silence. Told not to, it fails the batch, and the text goes in halves. */
   async function embedWhole(texts: string[], prefix: string): Promise<Float32Array[]> {
@@ -21,7 +24,8 @@ export function ollamaEmbedder(name: string, closing: AbortSignal): Embedder {
       return embeddings.map((vector) => Float32Array.from(vector));
     } catch (error) {
       if (!/context length/.test(messageOf(error))) throw unavailable(error);
-      if (texts.length > 1) return (await Promise.all(texts.map((text) => embedWhole([text], prefix)))).flat();
+      if (texts.length > 1)
+        return (await Promise.all(texts.map((text) => embedWhole([text], prefix)))).flat();
       const characters = [...texts[0]!];
       if (characters.length < 2) throw unavailable(error);
       const halves = [characters.splice(0, characters.length / 2).join(""), characters.join("")];
@@ -39,7 +43,9 @@ export function ollamaEmbedder(name: string, closing: AbortSignal): Embedder {
     async prepare() {
       try {
         const { models } = await (await client()).list();
-        const installed = models.find(({ name }) => [model, `${model}:latest`].some((tag) => tag.toLowerCase() === name.toLowerCase()));
+        const installed = models.find(({ name }) =>
+          [model, `${model}:latest`].some((tag) => tag.toLowerCase() === name.toLowerCase()),
+        );
         if (!installed) throw new Error(`it is not installed: run "ollama pull ${model}"`);
         if ("remote_host" in installed) throw new Error("it runs in Ollama's cloud, and documents stay here");
         return JSON.stringify([name, installed.digest, queryPrefix, passagePrefix]);

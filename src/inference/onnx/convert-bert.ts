@@ -21,7 +21,8 @@ const LOOKED_UP_MAX = 127;
  */
 export function convertBert(folder: string): Uint8Array {
   const config = JSON.parse(readFileSync(join(folder, "config.json"), "utf8")) as BertConfig;
-  if (config.model_type !== "bert" || config.hidden_act !== "gelu") throw new Error("only plain BERT can be converted");
+  if (config.model_type !== "bert" || config.hidden_act !== "gelu")
+    throw new Error("only plain BERT can be converted");
   const find = openSafetensors(join(folder, "model.safetensors"));
   const graph = new Graph();
 
@@ -37,14 +38,27 @@ export function convertBert(folder: string): Uint8Array {
   const linear = (name: string, input: string) => {
     const { values, scales, rows, columns } = quantizeRows(weights(`${name}.weight`), MULTIPLIED_MAX);
     const matrix = graph.constant(transpose(values, rows, columns), [columns, rows]);
-    return graph.apply("fused.DynamicQuantizeMatMul", [input, matrix, graph.constant(scales), "", floats(`${name}.bias`)]);
+    return graph.apply("fused.DynamicQuantizeMatMul", [
+      input,
+      matrix,
+      graph.constant(scales),
+      "",
+      floats(`${name}.bias`),
+    ]);
   };
   const addAndNormalize = (name: string, a: string, b: string) =>
-    graph.apply("fused.SkipLayerNormalization", [a, b, floats(`${name}.LayerNorm.weight`), floats(`${name}.LayerNorm.bias`)], {
-      epsilon: config.layer_norm_eps,
-    });
+    graph.apply(
+      "fused.SkipLayerNormalization",
+      [a, b, floats(`${name}.LayerNorm.weight`), floats(`${name}.LayerNorm.bias`)],
+      {
+        epsilon: config.layer_norm_eps,
+      },
+    );
   const lookUp = (table: string, input: string) => {
-    const { values, scales, rows, columns } = quantizeRows(weights(`embeddings.${table}_embeddings.weight`), LOOKED_UP_MAX);
+    const { values, scales, rows, columns } = quantizeRows(
+      weights(`embeddings.${table}_embeddings.weight`),
+      LOOKED_UP_MAX,
+    );
     const ids = graph.input(input);
     const found = graph.apply("Gather", [graph.constant(values, [rows, columns]), ids]);
     const scale = graph.apply("Gather", [graph.constant(scales, [rows, 1]), ids]);
@@ -52,24 +66,35 @@ export function convertBert(folder: string): Uint8Array {
   };
 
   const classifies = find("classifier.weight") !== undefined;
-  const places = graph.apply("Add", [lookUp("position", "position_ids"), lookUp("token_type", "token_type_ids")]);
+  const places = graph.apply("Add", [
+    lookUp("position", "position_ids"),
+    lookUp("token_type", "token_type_ids"),
+  ]);
   let states = addAndNormalize("embeddings", lookUp("word", "input_ids"), places);
   for (let depth = 0; depth < config.num_hidden_layers; depth++) {
     const layer = `encoder.layer.${depth}`;
     // A classifier reads the first token alone, so the last layer need not work out the others.
     const firstOnly = classifies && depth === config.num_hidden_layers - 1;
-    const kept = firstOnly ? graph.apply("Gather", [states, graph.constant(Int32Array.of(0))], { axis: 1 }) : states;
+    const kept = firstOnly
+      ? graph.apply("Gather", [states, graph.constant(Int32Array.of(0))], { axis: 1 })
+      : states;
     const self = `${layer}.attention.self`;
     const attended = graph.apply(
       "fused.MultiHeadAttention",
       [linear(`${self}.query`, kept), linear(`${self}.key`, states), linear(`${self}.value`, states)],
       { num_heads: config.num_attention_heads },
     );
-    const mixed = addAndNormalize(`${layer}.attention.output`, linear(`${layer}.attention.output.dense`, attended), kept);
+    const mixed = addAndNormalize(
+      `${layer}.attention.output`,
+      linear(`${layer}.attention.output.dense`, attended),
+      kept,
+    );
     const widened = graph.apply("fused.Gelu", [linear(`${layer}.intermediate.dense`, mixed)]);
     states = addAndNormalize(`${layer}.output`, linear(`${layer}.output.dense`, widened), mixed);
   }
-  return graph.encode(classifies ? linear("classifier", graph.apply("Tanh", [linear("pooler.dense", states)])) : states);
+  return graph.encode(
+    classifies ? linear("classifier", graph.apply("Tanh", [linear("pooler.dense", states)])) : states,
+  );
 }
 
 function quantizeRows({ data, shape }: Weights, max: number) {

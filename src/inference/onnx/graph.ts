@@ -40,7 +40,9 @@ export class Graph {
       input,
       output: [output],
       attribute: Object.entries(attributes).map(([name, value]) =>
-        Number.isInteger(value) ? { name, type: AttributeType.INT, i: value } : { name, type: AttributeType.FLOAT, f: value },
+        Number.isInteger(value)
+          ? { name, type: AttributeType.INT, i: value }
+          : { name, type: AttributeType.FLOAT, f: value },
       ),
     });
     return output;

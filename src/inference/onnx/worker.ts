@@ -27,7 +27,10 @@ const loaded = new Map<string, Loaded>();
 
 async function load({ folder }: InstalledModel): Promise<Loaded> {
   if (!loaded.has(folder)) {
-    const tokenizer = new Tokenizer(JSON.parse(readFileSync(join(folder, "tokenizer.json"), "utf8")) as object, {});
+    const tokenizer = new Tokenizer(
+      JSON.parse(readFileSync(join(folder, "tokenizer.json"), "utf8")) as object,
+      {},
+    );
     const [start, end] = tokenizer.encode("").ids as [number, number];
     // From bytes, since ONNX Runtime cannot open a path inside a packaged app.
     const session = await InferenceSession.create(readFileSync(join(folder, "model.onnx")), {
@@ -50,13 +53,20 @@ async function run({ session }: Loaded, first: number[], second: number[] = []):
     token_type_ids: ids.map((_, i) => Number(i >= first.length)),
     attention_mask: ids.map(() => 1),
   };
-  const tensor = (name: string) => new Tensor("int64", BigInt64Array.from(inputs[name]!, BigInt), [1, ids.length]);
-  const outputs = await session.run(Object.fromEntries(session.inputNames.map((name) => [name, tensor(name)])));
+  const tensor = (name: string) =>
+    new Tensor("int64", BigInt64Array.from(inputs[name]!, BigInt), [1, ids.length]);
+  const outputs = await session.run(
+    Object.fromEntries(session.inputNames.map((name) => [name, tensor(name)])),
+  );
   return outputs[session.outputNames[0]!]!.data as Float32Array;
 }
 
 /** Vectors of no particular length. A text longer than the context is read in windows, so none of it is lost. */
-export async function embed(installed: InstalledModel, pooling: "mean" | "cls", texts: string[]): Promise<Float32Array[]> {
+export async function embed(
+  installed: InstalledModel,
+  pooling: "mean" | "cls",
+  texts: string[],
+): Promise<Float32Array[]> {
   const model = await load(installed);
   const vectors: Float32Array[] = [];
   for (const text of texts) {

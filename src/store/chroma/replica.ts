@@ -33,12 +33,23 @@ export class ChromaReplica {
     private readonly serverName: string,
   ) {}
 
-  static async connect(store: Store, { url, tenant, database, token }: ChromaAddress, serverName: string): Promise<ChromaReplica> {
+  static async connect(
+    store: Store,
+    { url, tenant, database, token }: ChromaAddress,
+    serverName: string,
+  ): Promise<ChromaReplica> {
     const { ChromaClient } = await import("chromadb");
     const { hostname, port, protocol } = new URL(url);
     const ssl = protocol === "https:";
     const headers = token ? { "x-chroma-token": token } : undefined;
-    const client = new ChromaClient({ host: hostname, port: Number(port) || (ssl ? 443 : 80), ssl, tenant, database, headers });
+    const client = new ChromaClient({
+      host: hostname,
+      port: Number(port) || (ssl ? 443 : 80),
+      ssl,
+      tenant,
+      database,
+      headers,
+    });
     await within(REQUEST_TIMEOUT_MS, client.heartbeat());
     return new ChromaReplica(store, client, serverName);
   }
@@ -54,7 +65,8 @@ export class ChromaReplica {
     if (!unlock) return;
     try {
       const feed = currentFeed(this.store, this.serverName, space);
-      const trusted = feed && (this.collection?.name === feed.collection || (await this.isWhole(space, feed)));
+      const trusted =
+        feed && (this.collection?.name === feed.collection || (await this.isWhole(space, feed)));
       await this.send(space, trusted ? feed : await this.startAfresh(space));
     } finally {
       unlock();
@@ -64,7 +76,10 @@ export class ChromaReplica {
   /** The ids of the vectors nearest to `query`. A few may have been deleted since. */
   async nearest(space: Space, query: Float32Array, limit: number): Promise<number[]> {
     const collection = await this.open(currentFeed(this.store, this.serverName, space)!);
-    const { ids } = await within(QUERY_TIMEOUT_MS, collection.query({ queryEmbeddings: [[...query]], nResults: limit, include: [] }));
+    const { ids } = await within(
+      QUERY_TIMEOUT_MS,
+      collection.query({ queryEmbeddings: [[...query]], nResults: limit, include: [] }),
+    );
     return ids[0]!.map(Number);
   }
 
@@ -77,7 +92,9 @@ export class ChromaReplica {
       // Only a query makes Chroma load its index.
       const [probe] = this.store.vectors.after(space, 0, 1);
       const query = probe && { queryEmbeddings: [embeddingOf(probe.vector)], nResults: 1, include: [] };
-      return !expected || !query || (await within(REQUEST_TIMEOUT_MS, collection.query(query))).ids[0]!.length > 0;
+      return (
+        !expected || !query || (await within(REQUEST_TIMEOUT_MS, collection.query(query))).ids[0]!.length > 0
+      );
     } catch (error) {
       this.collection = undefined;
       // An outage is no reason to rebuild.
@@ -90,9 +107,20 @@ export class ChromaReplica {
     const old = this.store.db.fact<Feed>("chromaFeed");
     const owner = ownerOf(this.store, this.serverName);
     // A copy of a library must not delete the collection of its original.
-    if (old?.target.startsWith(owner)) await within(REQUEST_TIMEOUT_MS, this.client.deleteCollection({ name: old.collection })).catch(() => {});
-    const feed = { target: `${owner}:${space.id}`, collection: `lectern-${randomBytes(8).toString("hex")}`, through: 0 };
-    const creating = this.client.createCollection({ name: feed.collection, embeddingFunction: null, configuration: { hnsw: HNSW } });
+    if (old?.target.startsWith(owner))
+      await within(REQUEST_TIMEOUT_MS, this.client.deleteCollection({ name: old.collection })).catch(
+        () => {},
+      );
+    const feed = {
+      target: `${owner}:${space.id}`,
+      collection: `lectern-${randomBytes(8).toString("hex")}`,
+      through: 0,
+    };
+    const creating = this.client.createCollection({
+      name: feed.collection,
+      embeddingFunction: null,
+      configuration: { hnsw: HNSW },
+    });
     this.collection = await within(REQUEST_TIMEOUT_MS, creating);
     this.store.db.setFact("chromaFeed", feed);
     return feed;
@@ -105,8 +133,15 @@ export class ChromaReplica {
       await within(REQUEST_TIMEOUT_MS, collection.delete({ ids: ids.map(String) }));
       vectors.forgetDropped(ids);
     }
-    for (let batch = vectors.after(space, feed.through, BATCH); batch.length; batch = vectors.after(space, feed.through, BATCH)) {
-      const records = { ids: batch.map(({ id }) => String(id)), embeddings: batch.map(({ vector }) => embeddingOf(vector)) };
+    for (
+      let batch = vectors.after(space, feed.through, BATCH);
+      batch.length;
+      batch = vectors.after(space, feed.through, BATCH)
+    ) {
+      const records = {
+        ids: batch.map(({ id }) => String(id)),
+        embeddings: batch.map(({ vector }) => embeddingOf(vector)),
+      };
       // Chroma ignores ids that it has, so a batch can be sent again after a kill.
       await within(REQUEST_TIMEOUT_MS, collection.add(records));
       feed.through = batch.at(-1)!.id;
@@ -115,7 +150,8 @@ export class ChromaReplica {
   }
 
   private async open({ collection: name }: Feed): Promise<Collection> {
-    if (this.collection?.name !== name) this.collection = await within(REQUEST_TIMEOUT_MS, this.client.getCollection({ name }));
+    if (this.collection?.name !== name)
+      this.collection = await within(REQUEST_TIMEOUT_MS, this.client.getCollection({ name }));
     return this.collection;
   }
 }
@@ -125,7 +161,8 @@ export function currentFeed(store: Store, serverName: string, space: Space): Fee
   return feed?.target === `${ownerOf(store, serverName)}:${space.id}` ? feed : undefined;
 }
 
-const ownerOf = (store: Store, serverName: string) => createHash("sha256").update(`${serverName}\n${store.folder}`).digest("hex");
+const ownerOf = (store: Store, serverName: string) =>
+  createHash("sha256").update(`${serverName}\n${store.folder}`).digest("hex");
 
 const embeddingOf = (stored: Uint8Array) => [...unit(Float32Array.from(signed(stored)))];
 

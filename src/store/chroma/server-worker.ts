@@ -10,7 +10,9 @@ interface Binding {
 /** Loaded by name: chromadb's own launcher refuses Windows on x64, though it ships a binding for it. */
 function loadBinding(): Binding {
   const suffix = { linux: "-gnu", win32: "-msvc" }[process.platform as string] ?? "";
-  return createRequire(import.meta.resolve("chromadb"))(`chromadb-js-bindings-${process.platform}-${process.arch}${suffix}`) as Binding;
+  return createRequire(import.meta.resolve("chromadb"))(
+    `chromadb-js-bindings-${process.platform}-${process.arch}${suffix}`,
+  ) as Binding;
 }
 
 // The binding's only entry blocks for good, so it gets a thread of its own.
@@ -41,8 +43,14 @@ function startFromPath(args: string[], bindingFault: string): Promise<number> {
       resolve(server.pid!);
     });
     server.once("error", () => {
-      const cause = /GLIBC/.test(bindingFault) ? "needs a newer glibc" : `does not load here (${bindingFault})`;
-      reject(new Error(`the bundled server ${cause}, and there is no chroma on PATH; "pip install chromadb" gives one`));
+      const cause = /GLIBC/.test(bindingFault)
+        ? "needs a newer glibc"
+        : `does not load here (${bindingFault})`;
+      reject(
+        new Error(
+          `the bundled server ${cause}, and there is no chroma on PATH; "pip install chromadb" gives one`,
+        ),
+      );
     });
   });
 }

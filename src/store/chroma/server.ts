@@ -47,7 +47,8 @@ export async function privateChroma(store: Store, host: Host, closing: AbortSign
     const unlock = tryLock(join(store.folder, "chroma.lock"));
     if (unlock) return launch({ store, host, tenant, signal, unlock });
     const running = store.db.fact<Running | null>("chromaServer");
-    if (running?.ready && (await serves(running.url, tenant))) return { url: running.url, tenant, database: DATABASE, stop: async () => {} };
+    if (running?.ready && (await serves(running.url, tenant)))
+      return { url: running.url, tenant, database: DATABASE, stop: async () => {} };
     await sleep(POLL_MS, undefined, { signal });
   }
 }
@@ -108,7 +109,8 @@ async function createTenant(url: string, tenant: string): Promise<void> {
   await admin.createDatabase({ name: DATABASE, tenant });
 }
 
-const serves = (url: string, tenant: string) => answers(`${url}/api/v2/tenants/${tenant}/databases/${DATABASE}`);
+const serves = (url: string, tenant: string) =>
+  answers(`${url}/api/v2/tenants/${tenant}/databases/${DATABASE}`);
 
 async function answers(url: string): Promise<boolean> {
   try {

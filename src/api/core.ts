@@ -1,0 +1,61 @@
+import { Activity } from "../base/activity.js";
+import { coalesced } from "../base/async.js";
+import { toFailure } from "../base/errors.js";
+import type { Host } from "../base/processes/host.js";
+import { Models } from "../inference/models.js";
+import { Indexer, type SyncOptions } from "../ingest/indexer.js";
+import { Watcher } from "../ingest/watcher.js";
+import { Searcher } from "../search/searcher.js";
+import { SettingsFile } from "../settings/settings-file.js";
+import { Store } from "../store/store.js";
+import { VectorIndex } from "../store/vector-index.js";
+import { EventBus } from "./events.js";
+
+const LIBRARY_EVENT_MS = 250;
+
+/** The parts of one open library, wired together. Opening it starts no process: each part does so on demand. */
+export class Core {
+  readonly events = new EventBus();
+  readonly activity = new Activity((tasks) => this.events.emit("activity", tasks));
+  readonly store: Store;
+  readonly settings: SettingsFile;
+  readonly models: Models;
+  readonly vectorIndex: VectorIndex;
+  readonly indexer: Indexer;
+  readonly searcher: Searcher;
+  watcher?: Watcher;
+
+  constructor(
+    folder: string,
+    readonly host: Host,
+  ) {
+    const { activity } = this;
+    const store = (this.store = new Store(folder));
+    const settings = (this.settings = new SettingsFile(store.folder));
+    const models = (this.models = new Models(host, settings, activity));
+    const vectorIndex = (this.vectorIndex = new VectorIndex(store, settings, host));
+    const onChange = coalesced(LIBRARY_EVENT_MS, () => this.events.emit("libraryChanged", null));
+    this.indexer = new Indexer({ store, settings, models, vectorIndex, activity, host, onChange });
+    this.searcher = new Searcher({ store, settings, models, vectorIndex });
+  }
+
+  /** For a program that stays open: catches up with the folders, follows them, and starts Chroma. */
+  watch(): void {
+    this.watcher ??= new Watcher(this.store, this.indexer, (options) => this.syncInBackground(options));
+    void this.watcher.refresh();
+    if (this.store.contents.hasPassages()) void this.vectorIndex.connect();
+  }
+
+  syncInBackground(options?: SyncOptions): void {
+    if (this.indexer.paused) return;
+    this.indexer.sync(options).catch((error: unknown) => {
+      if ((error as Error).name !== "AbortError") this.events.emit("backgroundFailure", toFailure(error));
+    });
+  }
+
+  async close(): Promise<void> {
+    await this.watcher?.close();
+    await Promise.all([this.indexer.close(), this.models.close(), this.vectorIndex.close()]);
+    this.store.db.close();
+  }
+}

@@ -1,0 +1,28 @@
+import type { Task } from "../base/activity.js";
+import type { Failure } from "../base/errors.js";
+
+/** What the core tells its front ends unasked. */
+export interface Events {
+  /** The long jobs that are running; empty once the last has ended. */
+  activity: Task[];
+  /** The state of some file, or of search, may have changed. At most a few a second. */
+  libraryChanged: null;
+  /** A job that nobody was waiting for has failed. */
+  backgroundFailure: Failure;
+}
+
+export type Event = { [Name in keyof Events]: { name: Name; data: Events[Name] } }[keyof Events];
+
+export class EventBus {
+  private readonly listeners = new Set<(event: Event) => void>();
+
+  /** Returns the function that unsubscribes. */
+  subscribe(listener: (event: Event) => void): () => void {
+    this.listeners.add(listener);
+    return () => this.listeners.delete(listener);
+  }
+
+  emit<Name extends keyof Events>(name: Name, data: Events[Name]): void {
+    for (const listener of this.listeners) listener({ name, data } as Event);
+  }
+}

@@ -1,0 +1,95 @@
+import { text } from "node:stream/consumers";
+import type { Command } from "commander";
+import type { Output } from "../../api/lectern.js";
+import { count, inert, placeOf, print, styled, warn } from "../output.js";
+import { withProgress } from "../progress.js";
+import { inSession } from "../session.js";
+
+const PASSWORD_OPTION = ["--password-stdin", "read a password for locked PDFs from standard input"] as const;
+
+const passwordFor = async ({ passwordStdin }: { passwordStdin?: boolean }) =>
+  passwordStdin ? (await text(process.stdin)).replace(/\r?\n$/, "") : undefined;
+
+export function addLibraryCommands(program: Command): void {
+  program
+    .command("add <paths...>")
+    .description("remember folders or files, and index them")
+    .option(...PASSWORD_OPTION)
+    .action((paths: string[], options: object, command: Command) =>
+      inSession(command, async ({ lectern, report }) => {
+        const adding = lectern.call("add", { paths, password: await passwordFor(options) });
+        report(await withProgress(lectern, adding), printSync);
+      }),
+    );
+
+  program
+    .command("sync")
+    .description("bring everything that was added up to date")
+    .option("--retry", "read failed files again although they have not changed")
+    .option(...PASSWORD_OPTION)
+    .action((options: { retry?: boolean; passwordStdin?: boolean }, command: Command) =>
+      inSession(command, async ({ lectern, report }) => {
+        const syncing = lectern.call("sync", { retry: options.retry, password: await passwordFor(options) });
+        report(await withProgress(lectern, syncing), printSync);
+      }),
+    );
+
+  program
+    .command("remove <paths...>")
+    .description("take folders or files out of the library; the files themselves are untouched")
+    .action((paths: string[], _: object, command: Command) =>
+      inSession(command, async ({ lectern, report }) =>
+        report(await withProgress(lectern, lectern.call("remove", { paths })), ({ files }) =>
+          print(`Removed ${count(files.length, "file")}.`),
+        ),
+      ),
+    );
+
+  program
+    .command("list [folder]")
+    .description("list the files and their states")
+    .action((folder: string | undefined, _: object, command: Command) =>
+      inSession(command, async ({ lectern, report }) =>
+        report(await lectern.call("list", { in: folder }), ({ files }) =>
+          files.length
+            ? files.forEach(printFile)
+            : print('No files. Add a folder with "lectern add FOLDER".'),
+        ),
+      ),
+    );
+
+  program
+    .command("show <path>")
+    .description("print a file's text as it was read")
+    .action((path: string, _: object, command: Command) =>
+      inSession(command, async ({ lectern, report }) =>
+        report(await lectern.call("show", { path }), ({ parts }) => {
+          for (const part of parts) {
+            const place = placeOf({ ...part, path: "" });
+            if (place) print(styled("dim", `── ${place} ──`));
+            print(`${inert(part.text)}\n`);
+          }
+        }),
+      ),
+    );
+}
+
+function printFile({ path, status, reason }: { path: string; status: string; reason?: string }): void {
+  const style = status === "indexed" ? "green" : status === "ignored" ? "dim" : "yellow";
+  print(`${styled(style, status.padEnd(15))}${inert(path)}${reason ? styled("dim", `  ${reason}`) : ""}`);
+}
+
+function printSync({ files, embedded, notices }: Output<"sync">): void {
+  const counts = new Map<string, number>();
+  for (const file of files) {
+    counts.set(file.status, (counts.get(file.status) ?? 0) + 1);
+    if (!["indexed", "unchanged", "ignored"].includes(file.status)) printFile(file);
+  }
+  const summary = [...counts]
+    .map(([status, amount]) => `${amount.toLocaleString("en")} ${status}`)
+    .join(", ");
+  print(
+    `${count(files.length, "file")}${summary && `: ${summary}`}. ${count(embedded, "passage")} embedded.`,
+  );
+  notices.forEach(warn);
+}

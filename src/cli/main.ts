@@ -1,0 +1,49 @@
+#!/usr/bin/env node
+import { readFileSync } from "node:fs";
+import { Command, CommanderError } from "commander";
+import { toFailure } from "../base/errors.js";
+import { packagePath } from "../base/package.js";
+import { addLibraryCommands } from "./commands/library.js";
+import { addSearchCommand } from "./commands/search.js";
+import { addSettingsCommands } from "./commands/settings.js";
+import { warn } from "./output.js";
+
+const { version, description } = JSON.parse(readFileSync(packagePath("package.json"), "utf8")) as Record<
+  "version" | "description",
+  string
+>;
+
+const program = new Command("lectern")
+  .description(description)
+  .version(version)
+  .option("--data <folder>", "the library (default: LECTERN_DATA, else the desktop app's)")
+  .option("--json", "write JSON alone to standard output")
+  .configureHelp({ showGlobalOptions: true })
+  .showHelpAfterError('Run "lectern --help" for the commands, or "lectern COMMAND --help" for one.')
+  .exitOverride()
+  .addHelpText(
+    "after",
+    `
+Examples:
+  lectern add ~/Documents/contracts
+  lectern search "notice period" --in ~/Documents/contracts/lease.pdf
+  lectern ask "How much notice must I give?"`,
+  );
+
+addLibraryCommands(program);
+addSearchCommand(program);
+addSettingsCommands(program);
+
+// As in `lectern list | head`.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => process.exit(error.code === "EPIPE" ? 0 : 1));
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (error instanceof CommanderError) process.exitCode = error.exitCode ? 2 : 0;
+  else {
+    const { code, message } = toFailure(error);
+    warn(`lectern: ${message}`);
+    process.exitCode = code === "invalid" ? 2 : 1;
+  }
+}

@@ -1,0 +1,31 @@
+import type { Command } from "commander";
+import type { Lectern } from "../api/lectern.js";
+import { print } from "./output.js";
+
+export interface Session {
+  lectern: Lectern;
+  json: boolean;
+  /** Writes a result as one line of JSON or, for people, through `render`. */
+  report: <Result>(result: Result, render: (result: Result) => void) => void;
+}
+
+/** Opens the library for one command. The core is loaded only here, so that `--help` is instant. */
+export async function inSession(command: Command, work: (session: Session) => Promise<void>): Promise<void> {
+  const { data, json = false } = command.optsWithGlobals<{ data?: string; json?: boolean }>();
+  const [{ openLectern }, { nodeHost }] = await Promise.all([
+    import("../api/lectern.js"),
+    import("../base/processes/node-host.js"),
+  ]);
+  // Libraries print to the console, and standard output is for results.
+  console.log = console.error;
+  const lectern = openLectern({ host: nodeHost, folder: data });
+  try {
+    await work({
+      lectern,
+      json,
+      report: (result, render) => (json ? print(JSON.stringify(result)) : render(result)),
+    });
+  } finally {
+    await lectern.close();
+  }
+}

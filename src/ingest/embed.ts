@@ -1,0 +1,68 @@
+import type { Progress } from "../base/activity.js";
+import { batches, inParallel } from "../base/async.js";
+import type { Embedder } from "../inference/embedder.js";
+import { textInContext } from "../store/passage.js";
+import { quantize } from "../store/vector-math.js";
+import type { Unembedded, Vectors } from "../store/vectors.js";
+
+/** Batches in each lane between commits, which is the most that a kill can cost. */
+const BATCHES_PER_COMMIT = 16;
+
+interface Embedding {
+  vectors: Vectors;
+  embedder: Embedder;
+  fingerprint: string;
+  progress: Progress;
+  /** Called after each commit with the number of vectors in it. */
+  onSaved: (count: number) => void;
+  /** Checked between commits. */
+  shouldStop: () => boolean;
+}
+
+/** Gives every passage a vector from this embedder, then makes those vectors the ones that serve. */
+export async function embedMissing({
+  vectors,
+  embedder,
+  fingerprint,
+  progress,
+  onSaved,
+  shouldStop,
+}: Embedding): Promise<void> {
+  const space = vectors.openSpace(fingerprint, embedder.name);
+  let [done, total] = [0, 0];
+  for (;;) {
+    if (shouldStop()) return;
+    const passages = vectors.unembedded(space, embedder.batchSize * embedder.lanes * BATCHES_PER_COMMIT);
+    if (!passages.length) return vectors.complete(space);
+    if (done + passages.length > total) total = done + vectors.countUnembedded(space);
+
+    const distinct = [
+      ...new Map(passages.map((passage) => [Buffer.from(passage.hash).toString("hex"), passage])).values(),
+    ];
+    const made: { hash: Uint8Array; vector: Uint8Array | null }[] = [];
+    done += passages.length - distinct.length;
+    await inParallel(batches(distinct, embedder.batchSize), embedder.lanes, async (batch) => {
+      for (const [i, vector] of (await embedBatch(embedder, batch)).entries())
+        made.push({ hash: batch[i]!.hash, vector: vector && quantize(vector) });
+      progress((done += batch.length), total);
+    });
+    space.embeddedThrough = passages.at(-1)!.id;
+    vectors.save(space, made);
+    onSaved(made.filter(({ vector }) => vector).length);
+  }
+}
+
+/** Null for a passage that the embedder refuses while it takes others: keywords still find it. Throws if it takes none. */
+async function embedBatch(embedder: Embedder, passages: Unembedded[]): Promise<(Float32Array | null)[]> {
+  const embed = (some: Unembedded[]) => embedder.embed(some.map(textInContext), "passage");
+  const checkWorking = () => embedder.embed(["Is the embedder working?"], "passage");
+  try {
+    return await embed(passages);
+  } catch {
+    await checkWorking();
+  }
+  const vectors: (Float32Array | null)[] = [];
+  for (const passage of passages)
+    vectors.push(...(await embed([passage]).catch(() => checkWorking().then(() => [null]))));
+  return vectors;
+}

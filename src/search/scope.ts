@@ -1,0 +1,51 @@
+import { extname } from "node:path";
+import { z } from "zod";
+import { LecternError } from "../base/errors.js";
+import { canonicalPath } from "../base/paths.js";
+import type { SearchableFile } from "../store/files.js";
+import type { Store } from "../store/store.js";
+
+const day = z.iso.date("expected a date such as 2027-01-31");
+
+/** A part of the library. An empty scope is all of it. */
+export const scopeSchema = z.object({
+  /** Folders or files. */
+  in: z.union([z.string().min(1), z.array(z.string().min(1))]).optional(),
+  /** File extensions, such as "pdf". */
+  types: z.array(z.string().min(1)).optional(),
+  /** Inclusive bounds on the document's own date or, where it has none, the file's. */
+  after: day.optional(),
+  before: day.optional(),
+});
+
+export type Scope = z.infer<typeof scopeSchema>;
+
+export const isWholeLibrary = (scope: Scope): boolean =>
+  ![scope.in ?? []].flat().length && !scope.types?.length && !scope.after && !scope.before;
+
+/** The searchable files in a scope. A path that the library does not know is an error, not an empty result. */
+export function filesInScope(
+  { files }: Store,
+  { in: given = [], types, after, before }: Scope,
+): SearchableFile[] {
+  const folders = [given].flat().map(canonicalPath);
+  const found = folders.flatMap((folder) => {
+    const inside = files.searchable(folder);
+    if (inside.length || files.within(folder).length) return inside;
+    throw new LecternError(
+      "not-found",
+      `${folder} is not in the library. Add it first, or see "lectern list".`,
+    );
+  });
+  const extensions = types?.map((type) => `.${type.toLowerCase().replace(/^\./, "")}`);
+  return (folders.length ? found : files.searchable()).filter(({ path, date, modified }) => {
+    if (extensions?.length && !extensions.includes(extname(path).toLowerCase())) return false;
+    if (!after && !before) return true;
+    const dated = date ?? localDay(modified);
+    return dated >= (after ?? dated) && dated <= (before ?? dated);
+  });
+}
+
+function localDay(time: number): string {
+  return new Date(time - new Date(time).getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
+}
