@@ -26,7 +26,7 @@ export function serveWorker(module: string, channel: Channel): void {
       on: (receive) => channel.listen(receive),
       resolver:
         (name) =>
-        async (...args) =>
+        async (...args: unknown[]) =>
           (await loading)[name]!(...args),
       eventNames: ["alive"],
     },

@@ -18,6 +18,6 @@ export function openSafetensors(path: string): (name: string) => Weights | undef
     if (entry.dtype !== "F32") throw new Error(`${name} holds ${entry.dtype}, not F32`);
     const [start, end] = entry.data_offsets.map((offset) => file.byteOffset + dataStart + offset);
     // Copied, because the header's length leaves the data unaligned.
-    return { shape: entry.shape, data: new Float32Array(file.buffer.slice(start!, end)) };
+    return { shape: entry.shape, data: new Float32Array(file.buffer.slice(start, end)) };
   };
 }
