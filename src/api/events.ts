@@ -1,3 +1,4 @@
+import type { AnswerEvent } from "../agent/answer.js";
 import type { Task } from "../base/activity.js";
 import type { Failure } from "../base/errors.js";
 
@@ -9,6 +10,12 @@ export interface Events {
   libraryChanged: null;
   /** A job that nobody was waiting for has failed. */
   backgroundFailure: Failure;
+  /** Progress of the question that was asked with this `runId`. */
+  answering: AnswerEvent & { runId: string };
+  /** A chat or a memory was added, changed or deleted. */
+  chatsChanged: null;
+  /** Progress of `pullModel`, in bytes. */
+  pulling: { runId: string; model: string; status: string; done: number; total: number };
 }
 
 export type Event = { [Name in keyof Events]: { name: Name; data: Events[Name] } }[keyof Events];

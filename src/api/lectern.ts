@@ -6,12 +6,25 @@ import { libraryFolder } from "../settings/locations.js";
 import { Core } from "./core.js";
 import type { Event } from "./events.js";
 import type { Handler } from "./handler.js";
+import { askHandlers } from "./handlers/ask.js";
+import { chatModelHandlers } from "./handlers/chat-models.js";
+import { chatHandlers } from "./handlers/chats.js";
 import { libraryHandlers } from "./handlers/library.js";
 import { searchHandlers } from "./handlers/search.js";
 import { settingsHandlers } from "./handlers/settings.js";
 import { statusHandlers } from "./handlers/status.js";
+import { traceHandlers } from "./handlers/traces.js";
 
-const handlers = { ...libraryHandlers, ...searchHandlers, ...settingsHandlers, ...statusHandlers };
+const handlers = {
+  ...libraryHandlers,
+  ...searchHandlers,
+  ...settingsHandlers,
+  ...statusHandlers,
+  ...askHandlers,
+  ...chatHandlers,
+  ...chatModelHandlers,
+  ...traceHandlers,
+};
 
 export type Method = keyof typeof handlers;
 export type Input<Name extends Method> = z.input<(typeof handlers)[Name]["input"]>;

@@ -7,6 +7,27 @@ export const settingsSchema = z.strictObject({
   chatModel: z.string().default("").describe("The model that answers. Empty picks an installed local one."),
   temperature: z.number().min(0).max(2).default(0.1).describe("How freely the chat model chooses its words."),
   topP: z.number().gt(0).max(1).default(0.9).describe("The share of likely words that it chooses among."),
+  contextTokens: whole(1024, 1_000_000)
+    .default(8192)
+    .describe("The most that the chat model reads and writes at once."),
+  maxSteps: whole(1, 50).default(6).describe("The most model calls for one answer."),
+  memory: z.boolean().default(true).describe("Keep what you say about yourself for later chats."),
+  traceMegabytes: whole(1, 100_000).default(200).describe("The oldest traces are deleted beyond this size."),
+  openaiUrl: z
+    .union([
+      z.literal(""),
+      z
+        .url({ protocol: /^https?$/ })
+        .refine((url) => !/^[^/]*\/\/[^/]*@|\?/.test(url), "it cannot hold a key or a query"),
+    ])
+    .default("")
+    .describe(
+      'An OpenAI-compatible server, such as http://127.0.0.1:8080/v1. Its models are called "openai:NAME".',
+    ),
+  agreedServers: z
+    .array(z.string())
+    .default([])
+    .describe("The servers off this machine that may be sent your documents."),
   embedder: z
     .string()
     .min(1)
