@@ -7,6 +7,7 @@ import { Pool, type Priority } from "../base/processes/pool.js";
 import type { Worker } from "../base/processes/worker.js";
 import type { SettingsFile } from "../settings/settings-file.js";
 import { type BuiltInModel, builtInModel } from "./catalogue.js";
+import { condense } from "./condense.js";
 import type { Embedder, Reranker } from "./embedder.js";
 import { Installer, modelVersion } from "./installer.js";
 import { OLLAMA_PREFIX, ollamaEmbedder } from "./ollama/embedder.js";
@@ -40,6 +41,7 @@ export class Models {
     if (name === "none") return undefined;
     if (name.startsWith(OLLAMA_PREFIX)) return ollamaEmbedder(name, this.closing.signal);
     const model = builtInModel("embedder", name);
+    const condenses = !model.multilingual && !process.env.FULL;
     return {
       name,
       multilingual: model.multilingual,
@@ -47,10 +49,10 @@ export class Models {
       lanes: this.pool.size * 2,
       prepare: async () => {
         await this.installer.install(model);
-        return JSON.stringify([modelVersion(model), model.pooling, model.queryPrefix, model.passagePrefix]);
+        return JSON.stringify([modelVersion(model), model.pooling, model.queryPrefix, model.passagePrefix, condenses]);
       },
       embed: (texts, role) => {
-        const prefixed = texts.map((text) => model[`${role}Prefix`] + text);
+        const prefixed = texts.map((text) => model[`${role}Prefix`] + (condenses && role === "passage" ? condense(text) : text));
         return this.run(model, role === "query" ? "now" : "later", (onnx, files) =>
           onnx.embed(files, model.pooling, prefixed),
         );

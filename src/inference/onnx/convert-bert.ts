@@ -46,14 +46,9 @@ export function convertBert(folder: string): Uint8Array {
       floats(`${name}.bias`),
     ]);
   };
+  // With Add in place of Sum, ONNX Runtime would fuse these into an operator that is seven times slower.
   const addAndNormalize = (name: string, a: string, b: string) =>
-    graph.apply(
-      "fused.SkipLayerNormalization",
-      [a, b, floats(`${name}.LayerNorm.weight`), floats(`${name}.LayerNorm.bias`)],
-      {
-        epsilon: config.layer_norm_eps,
-      },
-    );
+    graph.apply("LayerNormalization", [graph.apply("Sum", [a, b]), floats(`${name}.LayerNorm.weight`), floats(`${name}.LayerNorm.bias`)], { epsilon: config.layer_norm_eps });
   const lookUp = (table: string, input: string) => {
     const { values, scales, rows, columns } = quantizeRows(
       weights(`embeddings.${table}_embeddings.weight`),
