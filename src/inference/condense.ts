@@ -10,5 +10,12 @@ const NUMBER_BUT_NOT_YEAR = /^(?!(?:1[5-9]|20)\d\d$)\d+$/;
 export function condense(text: string): string {
   const skipped = functionWords.get("en")!;
   const words = text.normalize("NFKC").match(WORD) ?? [];
-  return words.filter((word) => !skipped.has(word) && !skipped.has(word[0]!.toLowerCase() + word.slice(1)) && !NUMBER_BUT_NOT_YEAR.test(word)).join(" ");
+  return words
+    .filter(
+      (word) =>
+        !skipped.has(word) &&
+        !skipped.has(word[0]!.toLowerCase() + word.slice(1)) &&
+        !NUMBER_BUT_NOT_YEAR.test(word),
+    )
+    .join(" ");
 }

@@ -49,10 +49,18 @@ export class Models {
       lanes: this.pool.size * 2,
       prepare: async () => {
         await this.installer.install(model);
-        return JSON.stringify([modelVersion(model), model.pooling, model.queryPrefix, model.passagePrefix, condenses]);
+        return JSON.stringify([
+          modelVersion(model),
+          model.pooling,
+          model.queryPrefix,
+          model.passagePrefix,
+          condenses,
+        ]);
       },
       embed: (texts, role) => {
-        const prefixed = texts.map((text) => model[`${role}Prefix`] + (condenses && role === "passage" ? condense(text) : text));
+        const prefixed = texts.map(
+          (text) => model[`${role}Prefix`] + (condenses && role === "passage" ? condense(text) : text),
+        );
         return this.run(model, role === "query" ? "now" : "later", (onnx, files) =>
           onnx.embed(files, model.pooling, prefixed),
         );

@@ -1,6 +1,7 @@
 import { insidePrefix } from "../base/paths.js";
 import type { Contents } from "./contents.js";
 import type { Database } from "./database.js";
+import type { Names } from "./names.js";
 
 /** `stale`: the file has changed, and search still serves the version before. */
 export type FileStatus =
@@ -60,6 +61,7 @@ export class Files {
   constructor(
     private readonly db: Database,
     private readonly contents: Contents,
+    private readonly names: Names,
   ) {}
 
   get(path: string): FileRecord | undefined {
@@ -118,6 +120,7 @@ export class Files {
         modified,
         contentId,
       );
+      if (before || contentId) this.names.update(path, contentId);
       if (before && before !== contentId) this.contents.deleteUnused([before]);
     });
   }
@@ -127,6 +130,7 @@ export class Files {
       const deleted = files.flatMap(({ path }) =>
         this.db.column<number | null>("DELETE FROM files WHERE path = ? RETURNING contentId", path),
       );
+      for (const { path } of files) this.names.update(path, null);
       this.contents.deleteUnused(deleted.filter((id) => id !== null));
     });
   }

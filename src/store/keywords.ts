@@ -48,12 +48,16 @@ export class Keywords {
       );
   }
 
+  /** How many passages hold any of the terms, in the library or between two ids. */
+  count(terms: Term[], [first, last] = [0, Number.MAX_SAFE_INTEGER]): number {
+    const sql = "SELECT count(*) FROM passageWords WHERE passageWords MATCH ? AND rowid BETWEEN ? AND ?";
+    return this.db.number(sql, anyOf(terms), BigInt(first), BigInt(last));
+  }
+
   /** The best passages or sections that hold any of the terms, by BM25. */
   search(level: Level, terms: Term[], limit: number, ranges?: IdRanges): Hit[] {
     if (!terms.length || ranges?.length === 0) return [];
-    const query = terms
-      .map(({ words, prefix }) => `"${words.join(" ").replaceAll('"', '""')}"${prefix ? "*" : ""}`)
-      .join(" OR ");
+    const query = anyOf(terms);
     const select = `SELECT rowid AS id, -bm25(${level}Words) AS score FROM ${level}Words WHERE ${level}Words MATCH ?1`;
     const best = "ORDER BY score DESC, id LIMIT ?2";
     if (!ranges) return this.db.all(`${select} ${best}`, query, limit);
@@ -69,6 +73,12 @@ export class Keywords {
     );
   }
 }
+
+/** Quoted, so that no word is ever taken for the query's syntax. */
+const anyOf = (terms: Term[]) =>
+  terms
+    .map(({ words, prefix }) => `"${words.join(" ").replaceAll('"', '""')}"${prefix ? "*" : ""}`)
+    .join(" OR ");
 
 function* rows(firstId: number, sections: IndexedWords[][]): Generator<[Level, number, IndexedWords]> {
   let id = firstId;

@@ -6,6 +6,7 @@ import { Contents } from "./contents.js";
 import { Database } from "./database.js";
 import { Files } from "./files.js";
 import { Keywords } from "./keywords.js";
+import { Names } from "./names.js";
 import { Sources } from "./sources.js";
 import { Vectors } from "./vectors.js";
 
@@ -16,6 +17,7 @@ export class Store {
   readonly sources: Sources;
   readonly keywords: Keywords;
   readonly contents: Contents;
+  readonly names: Names;
   readonly files: Files;
   readonly vectors: Vectors;
 
@@ -33,7 +35,8 @@ export class Store {
     this.sources = new Sources(this.db);
     this.keywords = new Keywords(this.db);
     this.contents = new Contents(this.db, this.keywords);
-    this.files = new Files(this.db, this.contents);
+    this.names = new Names(this.db);
+    this.files = new Files(this.db, this.contents, this.names);
     this.vectors = new Vectors(this.db);
   }
 }

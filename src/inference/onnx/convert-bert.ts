@@ -48,7 +48,11 @@ export function convertBert(folder: string): Uint8Array {
   };
   // With Add in place of Sum, ONNX Runtime would fuse these into an operator that is seven times slower.
   const addAndNormalize = (name: string, a: string, b: string) =>
-    graph.apply("LayerNormalization", [graph.apply("Sum", [a, b]), floats(`${name}.LayerNorm.weight`), floats(`${name}.LayerNorm.bias`)], { epsilon: config.layer_norm_eps });
+    graph.apply(
+      "LayerNormalization",
+      [graph.apply("Sum", [a, b]), floats(`${name}.LayerNorm.weight`), floats(`${name}.LayerNorm.bias`)],
+      { epsilon: config.layer_norm_eps },
+    );
   const lookUp = (table: string, input: string) => {
     const { values, scales, rows, columns } = quantizeRows(
       weights(`embeddings.${table}_embeddings.weight`),

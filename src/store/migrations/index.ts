@@ -1,4 +1,5 @@
 import { library } from "./001-library.js";
+import { names } from "./002-names.js";
 
 /** A library's `user_version` counts the migrations that it has had. Never edit one that has been released. */
-export const migrations: string[] = [library];
+export const migrations: string[] = [library, names];
