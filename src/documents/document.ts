@@ -59,3 +59,7 @@ export class ReadError extends Error {
     super(message);
   }
 }
+
+/** For a locked file of any format but PDF, whose password Lectern can take. */
+export const lockedError = (): ReadError =>
+  new ReadError("needs-password", "This file is locked with a password. Save a copy without one.");

@@ -1,5 +1,6 @@
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
+import { pathToFileURL } from "node:url";
 import type { PDFDocumentProxy } from "pdfjs-dist";
 import { ReadError } from "../document.js";
 import { checkLimit, MAX_PAGES } from "../limits.js";
@@ -24,6 +25,11 @@ async function importAsNode() {
 }
 
 const { PDFParse, PasswordException } = await importAsNode();
+
+/** The codes of PDF.js's drawing operations. */
+export const { OPS } = (await import(
+  pathToFileURL(join(PDFJS, "legacy/build/pdf.mjs")).href
+)) as typeof import("pdfjs-dist");
 
 /** Opens a PDF for the time that `use` takes. */
 export async function withPdf<T>(

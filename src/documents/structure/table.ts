@@ -1,4 +1,5 @@
 import type { Block, Table } from "../document.js";
+import { flatten } from "./blocks.js";
 
 export interface Row {
   cells: string[];
@@ -8,6 +9,7 @@ export interface Row {
 const MAX_TITLE_ROWS = 6;
 const MAX_HEADER_ROWS = 3;
 const MAX_CAPTION_LENGTH = 200;
+const MAX_CELL_LENGTH = 2000;
 
 const UNIT_LINE =
   /\b(in|of) (thousands|millions|billions|lakhs?|crores?)\b|[$€£¥]\s?(['’]?000s?|m|mn|bn|millions?)\)|[单單]位\s*[:：]|[币幣][种種]\s*[:：]/i;
@@ -73,18 +75,31 @@ export function tableOf(grid: Row[], headCount?: number): Table[] {
   return start > 0 ? [table([], all.slice(0, start)), main] : [main];
 }
 
+/** A table of rows of cells of blocks, or just those blocks if the table only lays out the page. */
+export function gridBlocks(grid: Block[][][], headCount?: number): Block[] {
+  const rows = grid.map((row) => ({ cells: row.map(flatten) }));
+  const isLayout =
+    rows.every(({ cells }) => cells.length < 2) ||
+    rows.some(({ cells }) => cells.some((cell) => cell.length > MAX_CELL_LENGTH));
+  // A cell that spans rows is the same in each.
+  return isLayout ? [...new Set(grid.flat())].flat() : tableOf(rows, headCount);
+}
+
 /** Moves the caption and the unit line that stand just above a table into its head. */
 export function adoptCaptions(blocks: Block[]): Block[] {
   const result: Block[] = [];
   for (const block of blocks) {
-    while (block.kind === "table") {
+    for (let taken = 0; block.kind === "table" && taken < MAX_HEADER_ROWS; taken++) {
       const above = result.at(-1);
       if (above?.kind !== "paragraph" || above.page !== block.page || above.slide !== block.slide) break;
-      if (!isUnitLine(above.text) && !(above.text.length <= MAX_CAPTION_LENGTH && CAPTION.test(above.text)))
-        break;
-      block.head.unshift(above.text);
-      result.pop();
-      if (CAPTION.test(above.text)) break;
+      const isCaption = above.text.length <= MAX_CAPTION_LENGTH && CAPTION.test(above.text);
+      const isOwn = isCaption || isUnitLine(above.text);
+      // A longer introduction stays where it is, and lends only its closing "(in millions):".
+      const units =
+        /\([^()]*\)(?=[:.]?$)/.exec(above.text.slice(-MAX_CAPTION_LENGTH))?.filter(isUnitLine) ?? [];
+      block.head.unshift(...(isOwn ? [above.text] : units));
+      if (isOwn) result.pop();
+      if (isCaption || !isOwn) break;
     }
     result.push(block);
   }

@@ -2,27 +2,28 @@ import { isUtf8 } from "node:buffer";
 import { ReadError } from "../document.js";
 import { checkSize, MAX_TEXT_BYTES } from "../limits.js";
 
-const SAMPLE_BYTES = 32 * 1024;
+const SAMPLE_BYTES = 64 * 1024;
+/** The fewer the candidates, the less text it takes to tell them apart. */
+const ENCODINGS =
+  "utf-8 utf-8-sig utf-16 utf-16-le utf-16-be gb18030 big5 cp932 euc-jp cp949 cp1251 cp1252".split(" ");
 
-async function decodeLegacy(bytes: Uint8Array): Promise<string> {
+async function decodeDetected(bytes: Uint8Array): Promise<string | undefined> {
   const [{ detect }, { decode, encodingExists }] = await Promise.all([
-    import("chardet"),
+    import("jschardet"),
     import("iconv-lite"),
   ]);
-  // Detection takes a second a megabyte, and learns nothing from the ASCII that a file starts with.
-  const start = Math.max(0, bytes.findIndex((byte) => byte > 127) - 256);
-  const encoding = detect(bytes.subarray(start, start + SAMPLE_BYTES)) ?? "";
-  if (encodingExists(encoding)) return decode(bytes, encoding);
-  throw new ReadError("unsupported", "The text's encoding is unknown. Save the file as UTF-8.");
+  // The detector reads only a sample, and would learn nothing from a long start in ASCII.
+  const start = Math.max(0, bytes.findIndex((byte) => byte > 127 || byte === 0) - 1024);
+  const { encoding } = detect(bytes.subarray(start, start + SAMPLE_BYTES), { detectEncodings: ENCODINGS });
+  return encoding && encodingExists(encoding) ? decode(bytes, encoding) : undefined;
 }
 
 /** A text file's characters, with "\n" ending each line. Refuses bytes that are not text. */
 export async function decodeText(bytes: Uint8Array): Promise<string> {
   checkSize(bytes.length, MAX_TEXT_BYTES, "text");
-  const text = isUtf8(bytes) ? new TextDecoder().decode(bytes) : await decodeLegacy(bytes);
-  const sample = text.slice(0, SAMPLE_BYTES);
-  const unprintable = sample.match(/(?![\s\x1b])[\p{Cc}\ufffd]/gu)?.length ?? 0; // eslint-disable-line no-control-regex
-  if (unprintable > 1 + sample.length / 50)
+  const isPlainUtf8 = isUtf8(bytes) && !bytes.includes(0);
+  const text = isPlainUtf8 ? new TextDecoder().decode(bytes) : await decodeDetected(bytes);
+  if (text === undefined)
     throw new ReadError(
       "unsupported",
       "Lectern cannot read this type of file. If it is a document, save it as PDF, DOCX or UTF-8 text.",

@@ -1,4 +1,5 @@
 import type { Block, Document } from "../document.js";
+import { withoutBlobs } from "../structure/clean.js";
 import { columnsOf, endsSentence, startsItem, startsUnspaced, unwrap } from "../structure/wrap.js";
 
 const WRAP_COLUMNS = { min: 36, max: 140 };
@@ -36,7 +37,9 @@ function continues(line: string, next: string, width: number | undefined): boole
 
 /** Paragraphs of text that is either wrapped at a fixed width or has a line for each. No word is changed. */
 export function plainBlocks(text: string): Block[] {
-  const lines = text.split(/[\n\f]/).map((line) => line.trimEnd());
+  const lines = withoutBlobs(text)
+    .split(/[\n\f]/)
+    .map((line) => line.trimEnd());
   const width = wrapWidth(lines);
   const paragraphs: string[][] = [];
   lines.forEach((line, at) => {

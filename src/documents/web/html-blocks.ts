@@ -1,5 +1,6 @@
 import { type AnyNode, type Element, isTag, isText, type ParentNode } from "domhandler";
 import type { Block } from "../document.js";
+import { flatten } from "../structure/blocks.js";
 import { childrenOf, findAll, parseHtml, textOf } from "../structure/markup.js";
 import { type Row, tableOf } from "../structure/table.js";
 import { endsUnspaced, startsUnspaced } from "../structure/wrap.js";
@@ -30,13 +31,6 @@ function collapse(source: string): string {
   });
   return text.replace(/ ?\0 ?/g, "\n").trim();
 }
-
-export const flatten = (blocks: Block[]): string =>
-  blocks
-    .flatMap((block) =>
-      block.kind === "table" ? [...block.head, ...block.rows.map((row) => row.text)] : block.text,
-    )
-    .join(" ");
 
 const spanOf = (cell: Element, name: string): number =>
   Math.min(Math.max(parseInt(cell.attribs[name] ?? "") || 1, 1), MAX_SPAN);

@@ -1,0 +1,22 @@
+import type { Document, ReadOptions } from "../document.js";
+import type { Page } from "../layout/fragment.js";
+import { layOut } from "../layout/layout.js";
+import { fragmentsOf } from "./fragments.js";
+import { picturesOf } from "./pictures.js";
+import { Recognizer } from "./recognizer.js";
+
+export async function readImage(bytes: Uint8Array, { onProgress }: ReadOptions): Promise<Document> {
+  const recognizer = new Recognizer(onProgress);
+  try {
+    const pages: Page[] = [];
+    for (const draw of picturesOf(bytes))
+      pages.push({
+        number: pages.length + 1,
+        fragments: fragmentsOf(await recognizer.read(await draw())),
+        turned: [],
+      });
+    return layOut(pages);
+  } finally {
+    await recognizer.close();
+  }
+}
