@@ -24,6 +24,7 @@ export class Core {
   readonly indexer: Indexer;
   readonly searcher: Searcher;
   watcher?: Watcher;
+  private readonly onChange = coalesced(LIBRARY_EVENT_MS, () => this.events.emit("libraryChanged", null));
 
   constructor(
     folder: string,
@@ -34,27 +35,32 @@ export class Core {
     const settings = (this.settings = new SettingsFile(store.folder));
     const models = (this.models = new Models(host, settings, activity));
     const vectorIndex = (this.vectorIndex = new VectorIndex(store, settings, host));
-    const onChange = coalesced(LIBRARY_EVENT_MS, () => this.events.emit("libraryChanged", null));
+    const { onChange } = this;
     this.indexer = new Indexer({ store, settings, models, vectorIndex, activity, host, onChange });
     this.searcher = new Searcher({ store, settings, models, vectorIndex });
   }
 
   /** For a program that stays open: catches up with the folders, follows them, and starts Chroma. */
   watch(): void {
-    this.watcher ??= new Watcher(this.store, this.indexer, (options) => this.syncInBackground(options));
-    void this.watcher.refresh();
-    if (this.store.contents.hasPassages()) void this.vectorIndex.connect();
+    const { store, settings, indexer, vectorIndex } = this;
+    const onOutsideChange = () => {
+      this.onChange();
+      void vectorIndex.connect();
+    };
+    const sync = (options?: SyncOptions) => this.syncInBackground(options);
+    this.watcher ??= new Watcher({ store, settings, indexer, sync, onOutsideChange });
+    void vectorIndex.connect().then(this.onChange);
   }
 
   syncInBackground(options?: SyncOptions): void {
     if (this.indexer.paused) return;
-    this.indexer.sync(options).catch((error: unknown) => {
+    this.indexer.syncQuietly(options).catch((error: unknown) => {
       if ((error as Error).name !== "AbortError") this.events.emit("backgroundFailure", toFailure(error));
     });
   }
 
   async close(): Promise<void> {
-    await this.watcher?.close();
+    this.watcher?.close();
     await Promise.all([this.indexer.close(), this.models.close(), this.vectorIndex.close()]);
     this.store.db.close();
   }

@@ -25,5 +25,12 @@ export function messageOf(error: unknown): string {
 export function toFailure(error: unknown): Failure {
   if (error instanceof Error && error.name === "AbortError")
     return { code: "cancelled", message: "It was stopped." };
-  return { code: error instanceof LecternError ? error.code : "internal", message: messageOf(error) };
+  const message = messageOf(error);
+  if (error instanceof LecternError) return { code: error.code, message };
+  if (/^ENOSPC|^EDQUOT|database or disk is full|disk I\/O error/.test(message))
+    return {
+      code: "unavailable",
+      message: `The disk is full or failing (${message}). What was finished is kept: free some space, and try again.`,
+    };
+  return { code: "internal", message };
 }

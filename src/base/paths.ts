@@ -9,6 +9,17 @@ export const insidePrefix = (folder: string): string => (folder.endsWith(sep) ? 
 export const isWithin = (path: string, folder: string): boolean =>
   path === folder || path.startsWith(insidePrefix(folder));
 
+/** The path itself, then each folder above it. */
+export function ancestry(path: string): string[] {
+  return dirname(path) === path ? [path] : [path, ...ancestry(dirname(path))];
+}
+
+/** Those of the paths that are not inside another of them. */
+export function outermost(paths: string[]): string[] {
+  const all = new Set(paths);
+  return [...all].filter((path) => !ancestry(path).some((above) => above !== path && all.has(above)));
+}
+
 /** The one name that a file has however it is reached, even once it has gone. */
 export function canonicalPath(given: string): string {
   const path = resolve(given);

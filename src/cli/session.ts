@@ -1,3 +1,4 @@
+import { constants } from "node:os";
 import type { Command } from "commander";
 import type { Lectern } from "../api/lectern.js";
 import { print } from "./output.js";
@@ -19,6 +20,11 @@ export async function inSession(command: Command, work: (session: Session) => Pr
   // Libraries print to the console, and standard output is for results.
   console.log = console.error;
   const lectern = openLectern({ host: nodeHost, folder: data });
+  let closing: Promise<void> | undefined;
+  const close = () => (closing ??= lectern.close());
+  // Closing keeps what is finished and spares Chroma's files. A second signal ends the process at once.
+  for (const signal of ["SIGINT", "SIGTERM"] as const)
+    process.once(signal, () => void close().finally(() => process.exit(128 + constants.signals[signal])));
   try {
     await work({
       lectern,
@@ -26,6 +32,6 @@ export async function inSession(command: Command, work: (session: Session) => Pr
       report: (result, render) => (json ? print(JSON.stringify(result)) : render(result)),
     });
   } finally {
-    await lectern.close();
+    await close();
   }
 }

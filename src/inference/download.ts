@@ -57,6 +57,7 @@ async function openFile(
   if (!/^https?:\/\//i.test(source)) return createReadStream(join(source, repository, file));
   const url = `${source.replace(/\/+$/, "")}/${repository}/resolve/main/${file}`;
   const response = await host.fetch(url, { signal });
-  if (!response.ok || !response.body) throw new Error(`${url} answered ${response.status}`);
-  return response.body;
+  if (response.ok && response.body) return response.body;
+  await response.body?.cancel();
+  throw new Error(`${url} answered ${response.status}`);
 }

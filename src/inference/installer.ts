@@ -63,7 +63,10 @@ export class Installer {
       if (onnxFile) await rename(join(draft, basename(onnxFile)), join(draft, "model.onnx"));
       else await convert(draft);
       await rm(join(draft, "model.safetensors"), { force: true });
-      await rename(draft, join(modelsFolder(), modelVersion(model)));
+      const home = join(modelsFolder(), modelVersion(model));
+      // A cache cleaner may have left half of it.
+      if (!this.find(model)) await rm(home, { recursive: true, force: true });
+      await rename(draft, home);
     } catch (error) {
       // Another process may have finished first.
       if (this.find(model)) return;
@@ -78,12 +81,15 @@ export class Installer {
   }
 }
 
+/** Now, for a draft that another process has just finished with. */
+const modified = (path: string) => stat(path).then(({ mtimeMs }) => mtimeMs, Date.now);
+
 /** Also clears what killed downloads left behind. */
 async function newDraft(): Promise<string> {
   await mkdir(modelsFolder(), { recursive: true });
   for (const name of await readdir(modelsFolder())) {
     const path = join(modelsFolder(), name);
-    if (name.startsWith(DRAFT_PREFIX) && Date.now() - (await stat(path)).mtimeMs > ABANDONED_AFTER_MS)
+    if (name.startsWith(DRAFT_PREFIX) && Date.now() - (await modified(path)) > ABANDONED_AFTER_MS)
       await rm(path, { recursive: true, force: true });
   }
   return mkdtemp(join(modelsFolder(), DRAFT_PREFIX));

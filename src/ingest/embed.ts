@@ -15,40 +15,36 @@ interface Embedding {
   progress: Progress;
   /** Called after each commit with the number of vectors in it. */
   onSaved: (count: number) => void;
-  /** Checked between commits. */
+  /** Checked before each batch. */
   shouldStop: () => boolean;
 }
 
 /** Gives every passage a vector from this embedder, then makes those vectors the ones that serve. */
-export async function embedMissing({
-  vectors,
-  embedder,
-  fingerprint,
-  progress,
-  onSaved,
-  shouldStop,
-}: Embedding): Promise<void> {
+export async function embedMissing(embedding: Embedding): Promise<void> {
+  const { vectors, embedder, fingerprint, progress, onSaved, shouldStop } = embedding;
   const space = vectors.openSpace(fingerprint, embedder.name);
   let [done, total] = [0, 0];
-  for (;;) {
-    if (shouldStop()) return;
+  while (!shouldStop()) {
     const passages = vectors.unembedded(space, embedder.batchSize * embedder.lanes * BATCHES_PER_COMMIT);
     if (!passages.length) return vectors.complete(space);
     if (done + passages.length > total) total = done + vectors.countUnembedded(space);
 
-    const distinct = [
-      ...new Map(passages.map((passage) => [Buffer.from(passage.hash).toString("hex"), passage])).values(),
-    ];
+    const distinct = [...new Map(passages.map((passage) => [passage.hash.join(), passage])).values()];
     const made: { hash: Uint8Array; vector: Uint8Array | null }[] = [];
-    done += passages.length - distinct.length;
-    await inParallel(batches(distinct, embedder.batchSize), embedder.lanes, async (batch) => {
-      for (const [i, vector] of (await embedBatch(embedder, batch)).entries())
-        made.push({ hash: batch[i]!.hash, vector: vector && quantize(vector) });
-      progress((done += batch.length), total);
-    });
-    space.embeddedThrough = passages.at(-1)!.id;
-    vectors.save(space, made);
-    onSaved(made.filter(({ vector }) => vector).length);
+    progress((done += passages.length - distinct.length), total);
+    try {
+      await inParallel(batches(distinct, embedder.batchSize), embedder.lanes, async (batch) => {
+        if (shouldStop()) return;
+        for (const [i, vector] of (await embedBatch(embedder, batch)).entries())
+          made.push({ hash: batch[i]!.hash, vector: vector && quantize(vector) });
+        progress((done += batch.length));
+      });
+    } finally {
+      // What was made before a stop or a fault is kept.
+      if (made.length === distinct.length) space.embeddedThrough = passages.at(-1)!.id;
+      vectors.save(space, made);
+      onSaved(made.filter(({ vector }) => vector).length);
+    }
   }
 }
 

@@ -3,6 +3,9 @@ import { messageOf } from "../base/errors.js";
 // The message is read, since an error loses its `code` on the way from a worker.
 const codeOf = (error: unknown) => /^(E[A-Z]+):/.exec(messageOf(error))?.[1] ?? "";
 
+export const UNPLUGGED =
+  "Its drive seems to be unplugged. Plug it in or, if the files are gone for good, remove it.";
+
 export const isMissing = (error: unknown): boolean => ["ENOENT", "ENOTDIR"].includes(codeOf(error));
 
 /** Why a file or folder cannot be opened, in the user's terms. */

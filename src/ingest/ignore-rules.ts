@@ -1,5 +1,5 @@
 import { readFile } from "node:fs/promises";
-import { join, relative, sep } from "node:path";
+import { basename, join, relative, sep } from "node:path";
 import ignore, { type Ignore } from "ignore";
 import { onDisk } from "../base/paths.js";
 
@@ -23,9 +23,9 @@ const DEFAULTS: [Ignore, string][] = [
 export class IgnoreRules {
   constructor(private readonly files: { folder: string; name: string; rules: Ignore }[] = []) {}
 
-  /** The rules inside `folder`, which holds entries with these names. */
-  async enter(folder: string, names: string[]): Promise<IgnoreRules> {
-    const found = IGNORE_FILES.filter((name) => names.includes(name)).map(async (name) => {
+  /** The rules inside `folder`, given a way to tell which files it holds. */
+  async enter(folder: string, holds: (name: string) => boolean): Promise<IgnoreRules> {
+    const found = IGNORE_FILES.filter(holds).map(async (name) => {
       const text = await new Response(await readFile(onDisk(join(folder, name)))).text();
       return { folder, name, rules: ignore({ allowRelativePaths: true }).add(text) };
     });
@@ -33,7 +33,7 @@ export class IgnoreRules {
   }
 
   /** Why an entry is left out, if it is. As in git, the nearest rule decides, and `!name` lets an entry in. */
-  reasonToIgnore(path: string, name: string, isFolder: boolean): string | undefined {
+  reasonToIgnore(path: string, isFolder: boolean): string | undefined {
     const slash = isFolder ? "/" : "";
     for (const file of this.files.toReversed()) {
       const { ignored, unignored } = file.rules.test(
@@ -44,6 +44,6 @@ export class IgnoreRules {
       if (unignored && file.name === ".lecternignore") return undefined;
       if (unignored) break;
     }
-    return DEFAULTS.find(([rules]) => rules.ignores(name + slash))?.[1];
+    return DEFAULTS.find(([rules]) => rules.ignores(basename(path) + slash))?.[1];
   }
 }

@@ -1,12 +1,16 @@
 import { inParallel } from "../base/async.js";
-import { isWithin } from "../base/paths.js";
+import { workerCount } from "../base/processes/capacity.js";
 import type { Host } from "../base/processes/host.js";
-import type { FileRecord, FileStatus } from "../store/files.js";
+import { Pool } from "../base/processes/pool.js";
+import type { FileRecord } from "../store/files.js";
 import { chunkingName } from "./chunk.js";
 import { IndexingLock } from "./indexing-lock.js";
-import { Reader, type ReadRequest } from "./reader.js";
-import { type Plan, reconcile } from "./reconcile.js";
-import { scan } from "./scan.js";
+import { forget } from "./membership.js";
+import type * as ReadWorker from "./read-worker.js";
+import { Reader } from "./reader.js";
+import { deleteGone, type Plan, reconcile } from "./reconcile.js";
+import { outcomes, type SyncReport } from "./report.js";
+import type { Follow } from "./scan.js";
 import { Vectorizer, type VectorizerParts } from "./vectorizer.js";
 
 export interface SyncOptions {
@@ -18,18 +22,8 @@ export interface SyncOptions {
   retry?: boolean;
   /** Files that the user named: they are retried, and downloaded if they are in the cloud. */
   named?: string[];
-  /** For changes just saved, which go ahead of a long job. */
+  /** For changes just saved. Small files among them go ahead of a long job. */
   urgent?: boolean;
-}
-
-export interface SyncReport {
-  files: { path: string; status: Exclude<FileStatus, "stale"> | "unchanged"; reason?: string }[];
-  /** Passages embedded by this run. */
-  embedded: number;
-  /** From the start until every text page could be found by keyword. */
-  keywordReadyMs: number;
-  /** What search lacks, such as a model that could not be downloaded. */
-  notices: string[];
 }
 
 interface IndexerParts extends VectorizerParts {
@@ -38,24 +32,43 @@ interface IndexerParts extends VectorizerParts {
   onChange: () => void;
 }
 
+interface Job extends SyncOptions {
+  signal: AbortSignal;
+  /** The files whose text it has changed. */
+  changed: Set<string>;
+}
+
+const PARSER_SILENCE_MS = 120_000;
+const PARSER_IDLE_MS = 30_000;
+const SMALL_FILE_BYTES = 2 ** 20;
+
 /**
  * Brings the library up to date with the disk: text first, then vectors, then OCR. Each step is recorded as
  * it ends, so a job can be killed at any moment and the next one does only what is left. Jobs may overlap.
  */
 export class Indexer {
   readonly vectorizer: Vectorizer;
+  /** Set by whoever watches the folders. */
+  follow?: Follow;
+  private readonly pool: Pool<typeof ReadWorker>;
   private readonly reader: Reader;
   private readonly lock: IndexingLock;
   private readonly jobs = new Set<Promise<unknown>>();
+  private readonly closing = new AbortController();
   private stopping = new AbortController();
 
   constructor(private readonly parts: IndexerParts) {
     const { store, settings, host, activity } = parts;
-    this.reader = new Reader(store, settings, host);
-    this.vectorizer = new Vectorizer(parts, () => this.paused);
-    this.lock = new IndexingLock(store.folder, activity, () => {
-      if (store.vectors.sweep()) store.db.eraseDeleted();
+    this.pool = new Pool(host, {
+      module: "ingest/read-worker",
+      size: workerCount(),
+      silenceMs: PARSER_SILENCE_MS,
+      idleMs: PARSER_IDLE_MS,
+      overtaking: true,
     });
+    this.reader = new Reader(store, settings, this.pool);
+    this.vectorizer = new Vectorizer(parts, () => this.paused);
+    this.lock = new IndexingLock(store.folder, activity, () => store.erase());
   }
 
   get busy(): boolean {
@@ -66,118 +79,119 @@ export class Indexer {
     return this.stopping.signal.aborted;
   }
 
-  /** Stops every job. They reject with an `AbortError`, and what they left is found by the next sync. */
+  /** Stops every sync. They reject with an `AbortError`, and what they left is found by the next one. */
   pause(): void {
     this.stopping.abort();
+    void this.pool.stop();
   }
 
   resume(): void {
     if (this.paused) this.stopping = new AbortController();
   }
 
-  /** Runs `change` when no other process is indexing, then erases whatever it deleted. */
-  async exclusively<T>(change: () => T): Promise<T> {
-    const result = await this.lock.hold(new AbortController().signal, () => Promise.resolve(change()));
-    this.parts.store.db.eraseDeleted();
-    this.parts.onChange();
-    return result;
+  /** For a user who asked: a model that failed a moment ago is tried again at once. */
+  async sync(options: SyncOptions = {}): Promise<SyncReport> {
+    const { vectorizer } = this;
+    const embeddedBefore = vectorizer.embedded;
+    vectorizer.retryNow();
+    const job = { ...options, signal: this.stopping.signal, changed: new Set<string>() };
+    const keywordReadyMs = await this.run(job);
+    return {
+      files: outcomes(this.parts.store.files, options.paths, job.changed),
+      embedded: vectorizer.embedded - embeddedBefore,
+      keywordReadyMs,
+      notices: vectorizer.notices,
+    };
   }
 
-  sync(options: SyncOptions = {}): Promise<SyncReport> {
-    const job = this.runJob(options, this.stopping.signal).finally(() => this.jobs.delete(job));
+  /** A sync that nobody waits for. */
+  async syncQuietly(options: SyncOptions = {}): Promise<void> {
+    await this.run({ ...options, signal: this.stopping.signal, changed: new Set() });
+  }
+
+  /** Takes folders and files out of the library, beyond recovery, and returns the files that were in them. */
+  remove(paths: string[]): Promise<string[]> {
+    const { store } = this.parts;
+    return this.exclusively(this.closing.signal, async () => {
+      const removed = await forget(store, paths);
+      // Now, and not when some long job ends.
+      await store.erase();
+      return removed;
+    });
+  }
+
+  async close(): Promise<void> {
+    this.closing.abort();
+    this.stopping.abort();
+    await Promise.allSettled([this.pool.close(), ...this.jobs]);
+  }
+
+  /** Runs `work` when no other process is indexing, then brings Chroma level with it. */
+  private exclusively<T>(signal: AbortSignal, work: () => Promise<T>): Promise<T> {
+    const { vectorIndex, onChange } = this.parts;
+    const job = this.lock
+      .hold(signal, work)
+      .then(async (result) => {
+        signal.throwIfAborted();
+        await vectorIndex.catchUp();
+        return result;
+      })
+      .finally(() => {
+        this.jobs.delete(job);
+        onChange();
+      });
     this.jobs.add(job);
     return job;
   }
 
-  async close(): Promise<void> {
-    this.pause();
-    await Promise.allSettled([this.reader.pool.close(), ...this.jobs]);
-  }
-
-  private async runJob(options: SyncOptions, signal: AbortSignal): Promise<SyncReport> {
-    const { store, vectorIndex, onChange } = this.parts;
-    const [startedAt, embeddedBefore] = [performance.now(), this.vectorizer.embedded];
-    const request: ReadRequest = {
-      priority: options.urgent ? "now" : "soon",
-      password: options.password,
-      signal,
-    };
-    const changed = new Set<string>();
-    const keywordReadyMs = await this.lock.hold(signal, async () => {
-      const { toRead, gone } = await this.plan(options);
+  /** Returns the milliseconds until every text page could be found by keyword. */
+  private run(job: Job): Promise<number> {
+    const startedAt = performance.now();
+    return this.exclusively(job.signal, async () => {
+      const { toRead, gone } = await this.plan(job);
+      job.signal.throwIfAborted();
       if (toRead.length) this.vectorizer.prefetch();
-      const scans = await this.readAll(toRead, request, changed);
-      store.files.delete(gone.filter(({ path, stamp }) => store.files.get(path)?.stamp === stamp));
-      await this.rechunk(signal);
-      onChange();
+      const scans = await this.readAll(toRead, job);
+      await deleteGone(this.parts.store, gone);
+      if (!job.urgent) await this.rechunk(job.signal);
       const keywordReadyMs = Math.round(performance.now() - startedAt);
-
-      if (!options.urgent) this.reader.pool.rest();
-      await this.vectorizer.run();
+      await this.embed(job);
       if (scans.length) {
-        await this.readAll(scans, { ...request, priority: "later", ocr: true }, changed);
-        this.reader.pool.rest();
-        await this.vectorizer.run();
+        await this.readAll(scans, job, true);
+        await this.embed(job);
       }
       return keywordReadyMs;
     });
-    signal.throwIfAborted();
-    await vectorIndex.catchUp();
-    onChange();
-
-    const listed = options.paths?.flatMap((path) => store.files.list(path)) ?? store.files.list();
-    const files = [...new Map(listed.map((file) => [file.path, file])).values()].map(
-      ({ path, status, reason }) =>
-        ({
-          path,
-          status:
-            status === "stale" ? "failed" : status === "indexed" && !changed.has(path) ? "unchanged" : status,
-          ...(reason && { reason }),
-        }) as const,
-    );
-    return {
-      files,
-      embedded: this.vectorizer.embedded - embeddedBefore,
-      keywordReadyMs,
-      notices: this.vectorizer.notices,
-    };
   }
 
-  private plan({ paths, password, retry, named = [] }: SyncOptions): Promise<Plan> {
+  private async plan({ paths, password, retry, named }: Job): Promise<Plan> {
     const { store, activity, onChange } = this.parts;
-    const insists = ({ path, status }: FileRecord) =>
-      named.includes(path) ||
-      (status !== "online-only" &&
-        (retry === true || (password !== undefined && ["needs-password", "stale"].includes(status))));
-    return activity.track({ kind: "scanning" }, async () => {
-      const sources = store.sources.all();
-      const plans: Plan[] = [];
-      for (const source of sources.filter(({ kind }) => kind !== "excluded")) {
-        const whole = paths?.some((path) => isWithin(source.path, path)) ?? true;
-        const focus = whole ? [source.path] : paths!.filter((path) => isWithin(path, source.path));
-        if (!focus.length) continue;
-        const found = await scan(source, { sources, libraryFolder: store.folder, focus });
-        plans.push(reconcile(store, { source, focus, found, insists }));
-      }
-      onChange();
-      return { toRead: plans.flatMap((plan) => plan.toRead), gone: plans.flatMap((plan) => plan.gone) };
-    });
+    const names = new Set(named);
+    const mayUnlock = ({ status }: FileRecord) =>
+      password !== undefined && ["needs-password", "stale"].includes(status);
+    const insists = (file: FileRecord) =>
+      names.has(file.path) || (file.status !== "online-only" && (retry === true || mayUnlock(file)));
+    const plan = await activity.track({ kind: "scanning" }, () =>
+      reconcile(store, { focus: paths, insists, follow: this.follow }),
+    );
+    onChange();
+    return plan;
   }
 
   /** Returns the files that have pages left for OCR. */
-  private async readAll(
-    files: FileRecord[],
-    request: ReadRequest,
-    changed: Set<string>,
-  ): Promise<FileRecord[]> {
+  private async readAll(files: FileRecord[], job: Job, ocr = false): Promise<FileRecord[]> {
+    const { urgent, password, signal, changed } = job;
     const scans: FileRecord[] = [];
+    if (!files.length) return scans;
+    const queue = urgent ? files.toSorted((a, b) => a.size! - b.size!) : files;
     let done = 0;
-    await this.parts.activity.track({ kind: request.ocr ? "ocr" : "reading" }, async (progress) => {
+    await this.parts.activity.track({ kind: ocr ? "ocr" : "reading" }, async (progress) => {
       progress(done, files.length);
       // Twice as many lanes as workers keeps each busy while its last file is committed.
-      await inParallel(files, this.reader.pool.size * 2, async (file) => {
-        request.signal.throwIfAborted();
-        const outcome = await this.reader.read(file, request);
+      await inParallel(queue, this.pool.size * 2, async (file) => {
+        signal.throwIfAborted();
+        const priority = ocr ? "later" : urgent && file.size! <= SMALL_FILE_BYTES ? "now" : "soon";
+        const outcome = await this.reader.read(file, { priority, password, ocr, signal });
         if (outcome !== "same") changed.add(file.path);
         if (outcome === "needs-ocr") scans.push(file);
         progress(++done);
@@ -188,20 +202,25 @@ export class Indexer {
   }
 
   private async rechunk(signal: AbortSignal): Promise<void> {
-    const {
-      store: { contents },
-      settings,
-    } = this.parts;
-    const chunking = settings.current;
-    await inParallel(contents.chunkedOtherwise(chunkingName(chunking)), this.reader.pool.size, async (id) => {
+    const { contents } = this.parts.store;
+    const chunking = this.parts.settings.current;
+    await inParallel(contents.chunkedOtherwise(chunkingName(chunking)), this.pool.size, async (id) => {
       signal.throwIfAborted();
       const packed = contents.packedDocument(id);
-      const prepared =
-        packed && (await this.reader.pool.run("soon", (worker) => worker.rechunk(packed, chunking)));
+      if (!packed) return;
+      const prepared = await this.pool
+        .run("soon", (worker) => worker.rechunk(packed, chunking))
+        .finally(() => signal.throwIfAborted());
       const current = contents.get(id);
       // It may have been deleted, or completed by OCR, meanwhile.
-      if (prepared && current?.needsOcr === Number(prepared.needsOcr ?? false))
-        contents.save(current.hash, prepared);
+      if (current?.needsOcr === Number(prepared.needsOcr ?? false)) contents.save(current.hash, prepared);
     });
+  }
+
+  private embed({ urgent }: Job): Promise<void> {
+    // The embedder needs the parsers' memory. After a live edit, though, another is likely.
+    if (!urgent) this.pool.rest();
+    this.parts.onChange();
+    return this.vectorizer.run();
   }
 }

@@ -7,14 +7,15 @@ const POLL_MS = 100;
 
 /** Lets one process at a time index a library. Jobs in that process share the lock. */
 export class IndexingLock {
-  private jobs = 0;
+  private holders = 0;
+  private working = 0;
   private unlock?: () => void;
 
   constructor(
     private readonly libraryFolder: string,
     private readonly activity: Activity,
     /** Runs when the last job ends, while the lock is still held. */
-    private readonly tidy: () => void,
+    private readonly tidy: () => Promise<void>,
   ) {}
 
   async hold<T>(signal: AbortSignal, job: () => Promise<T>): Promise<T> {
@@ -22,25 +23,21 @@ export class IndexingLock {
       await this.activity.track({ kind: "waiting" }, async () => {
         while (!this.take()) await sleep(POLL_MS, undefined, { signal });
       });
-    try {
-      return await job();
-    } finally {
-      if (--this.jobs === 0) this.release();
-    }
+    this.working++;
+    return job()
+      .finally(() => (--this.working ? undefined : this.tidy()))
+      .finally(() => this.release());
   }
 
   private take(): boolean {
     this.unlock ??= tryLock(join(this.libraryFolder, "indexing.lock"));
-    if (this.unlock) this.jobs++;
+    if (this.unlock) this.holders++;
     return this.unlock !== undefined;
   }
 
   private release(): void {
-    try {
-      this.tidy();
-    } finally {
-      this.unlock?.();
-      this.unlock = undefined;
-    }
+    if (--this.holders) return;
+    this.unlock?.();
+    this.unlock = undefined;
   }
 }

@@ -24,11 +24,16 @@ export async function read(
   const hash = await contentHash(path, [bytes]);
   try {
     const document = await readDocument(bytes, { ...options, name: basename(path), onProgress: reportAlive });
+    // OCR has one try: what it leaves must not wait for ever.
+    if (options.ocr) delete document.needsOcr;
     return { hash, content: prepare(document, chunking) };
   } catch (error) {
     return { status: error instanceof ReadError ? error.status : "failed", reason: messageOf(error) };
   }
 }
+
+/** Shows that a worker can run at all. */
+export const ping = (): true => true;
 
 /** Cuts a stored document afresh, which needs neither its file nor its password. */
 export const rechunk = (packed: Uint8Array, chunking: Chunking): PreparedContent =>

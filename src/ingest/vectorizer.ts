@@ -15,11 +15,29 @@ export interface VectorizerParts {
   activity: Activity;
 }
 
+type Role = "embedder" | "reranker";
+
+interface Fault {
+  notice: string;
+  /** Of the settings under which it happened. */
+  version: string;
+  at: number;
+  /** Doubles with each failure, so that a bad download is not repeated after every edit. */
+  waitMs: number;
+}
+
+const CONSEQUENCES: Record<Role, string> = {
+  embedder: "Passages without vectors are found by keyword alone.",
+  reranker: "Search works without reranking.",
+};
+const FIRST_WAIT_MS = 10_000;
+const LONGEST_WAIT_MS = 10 * 60_000;
+
 /** Brings the models and the vectors up to date. A model that cannot be had is a notice, never a failure. */
 export class Vectorizer {
   /** Passages embedded since this process started. */
   embedded = 0;
-  private readonly faults = new Map<"embedder" | "reranker", string>();
+  private readonly faults = new Map<Role, Fault>();
 
   constructor(
     private readonly parts: VectorizerParts,
@@ -28,57 +46,69 @@ export class Vectorizer {
 
   /** What was missing at the last try. */
   get notices(): string[] {
-    return [...this.faults.values()];
+    return [...this.faults.values()].map(({ notice }) => notice);
   }
 
-  /** Starts any downloads, so that they run while files are read. `run` reports their faults. */
+  retryNow(): void {
+    for (const fault of this.faults.values()) fault.waitMs = 0;
+  }
+
+  /** Starts any downloads, so that they run while files are read. */
   prefetch(): void {
-    const { models, settings } = this.parts;
-    for (const model of [
-      models.embedder(settings.current.embedder),
-      models.reranker(settings.current.reranker),
-    ])
-      model?.prepare().catch(() => {});
+    for (const role of ["embedder", "reranker"] as const)
+      if (!this.faults.has(role)) this.attempt(role, () => this.prepare(role)).catch(() => {});
   }
 
   /** Call it with the indexing lock held. */
   readonly run = serially(async () => {
-    const { store, settings, models, vectorIndex, activity } = this.parts;
-    if (!store.contents.hasPassages()) return;
-    await this.noting("embedder", "Passages without vectors are found by keyword alone.", async () => {
-      const embedder = models.embedder(settings.current.embedder);
-      if (!embedder) return;
-      const fingerprint = await embedder.prepare();
-      await activity.track({ kind: "embedding" }, (progress) =>
-        embedMissing({
-          vectors: store.vectors,
-          embedder,
-          fingerprint,
-          progress,
-          shouldStop: () => this.isStopped() || settings.current.embedder !== embedder.name,
-          onSaved: (count) => {
-            this.embedded += count;
-            void vectorIndex.catchUp();
-          },
-        }),
-      );
-    });
-    await this.noting("reranker", "Search works without reranking.", async () =>
-      models.reranker(settings.current.reranker)?.prepare(),
-    );
+    if (!this.parts.store.contents.hasPassages()) return;
+    if (await this.attempt("embedder", () => this.embed())) this.faults.delete("embedder");
+    if (await this.attempt("reranker", () => this.prepare("reranker"))) this.faults.delete("reranker");
   });
 
-  private async noting(
-    model: "embedder" | "reranker",
-    consequence: string,
-    work: () => Promise<void>,
-  ): Promise<void> {
+  private async prepare(role: Role): Promise<void> {
+    const { models, settings } = this.parts;
+    await models[role](settings.current[role])?.prepare();
+  }
+
+  private async embed(): Promise<void> {
+    const { store, settings, models, vectorIndex, activity } = this.parts;
+    const embedder = models.embedder(settings.current.embedder);
+    if (!embedder) return;
+    const fingerprint = await embedder.prepare();
+    await activity.track({ kind: "embedding" }, (progress) =>
+      embedMissing({
+        vectors: store.vectors,
+        embedder,
+        fingerprint,
+        progress,
+        shouldStop: () => this.isStopped() || settings.current.embedder !== embedder.name,
+        onSaved: (count) => {
+          this.embedded += count;
+          void vectorIndex.catchUp();
+        },
+      }),
+    );
+  }
+
+  /** False if the model failed, now or too short a while ago to try again. */
+  private async attempt(role: Role, work: () => Promise<void>): Promise<boolean> {
+    const { version } = this.parts.settings;
+    const last = this.faults.get(role);
+    if (this.isStopped() || (last?.version === version && Date.now() < last.at + last.waitMs)) return false;
     try {
       await work();
-      this.faults.delete(model);
+      return true;
     } catch (error) {
       if (!(error instanceof LecternError)) throw error;
-      this.faults.set(model, `${error.message} ${consequence}`);
+      const waitMs = Math.min((last?.waitMs ?? 0) * 2 || FIRST_WAIT_MS, LONGEST_WAIT_MS);
+      this.faults.set(role, {
+        notice: `${error.message} ${CONSEQUENCES[role]}`,
+        version,
+        at: Date.now(),
+        waitMs,
+      });
+      return false;
     }
   }
 }

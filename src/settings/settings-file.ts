@@ -1,4 +1,4 @@
-import { readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
+import { readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { LecternError, messageOf } from "../base/errors.js";
 import { validate } from "../base/validate.js";
@@ -13,32 +13,49 @@ export class SettingsFile {
     this.path = join(libraryFolder, "settings.json");
   }
 
+  /** Changes whenever the file does. */
+  get version(): string {
+    const stats = statSync(this.path, { throwIfNoEntry: false });
+    return `${stats?.ino}:${stats?.size}:${stats?.mtimeMs}`;
+  }
+
   /** Follows changes made by other processes. */
   get current(): Settings {
-    const stats = statSync(this.path, { throwIfNoEntry: false });
-    const version = `${stats?.ino}:${stats?.mtimeMs}`;
+    const { version } = this;
     if (this.cached?.version !== version)
-      this.cached = { version, settings: validate(settingsSchema, this.chosen(), this.path) };
+      this.cached = {
+        version,
+        settings: this.reading(() => validate(settingsSchema, this.chosen(), "wrong values")),
+      };
     return this.cached.settings;
   }
 
   update(changes: Record<string, unknown>): Settings {
-    const chosen = { ...this.chosen(), ...changes };
+    const chosen = { ...this.reading(() => this.chosen()), ...changes };
     validate(settingsSchema, chosen, "The settings were not changed");
     const draft = `${this.path}.${process.pid}`;
-    writeFileSync(draft, JSON.stringify(chosen, null, 2) + "\n", { flush: true });
-    renameSync(draft, this.path);
+    try {
+      writeFileSync(draft, JSON.stringify(chosen, null, 2) + "\n", { flush: true });
+      renameSync(draft, this.path);
+    } finally {
+      rmSync(draft, { force: true });
+    }
     this.cached = undefined;
     return this.current;
   }
 
   private chosen(): object {
     if (!statSync(this.path, { throwIfNoEntry: false })) return {};
+    // The decoder drops the byte order mark that Notepad writes.
+    return JSON.parse(new TextDecoder().decode(readFileSync(this.path))) as object;
+  }
+
+  private reading<T>(read: () => T): T {
     try {
-      return JSON.parse(new TextDecoder().decode(readFileSync(this.path))) as object;
+      return read();
     } catch (error) {
       throw new LecternError(
-        "invalid",
+        "unavailable",
         `${this.path} cannot be read (${messageOf(error)}). Mend or delete it.`,
       );
     }

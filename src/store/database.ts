@@ -1,5 +1,7 @@
+import { setImmediate as breathe } from "node:timers/promises";
 import { DatabaseSync } from "@photostructure/sqlite";
 import { LecternError, messageOf } from "../base/errors.js";
+import { Eraser } from "./eraser.js";
 import { migrations } from "./migrations/index.js";
 
 export type Value = string | number | bigint | Uint8Array | null;
@@ -8,9 +10,12 @@ type Connection = InstanceType<typeof DatabaseSync>;
 
 /** How long a write waits for another process's. */
 const BUSY_TIMEOUT_MS = 60_000;
+/** How long one transaction of a long change holds up the core and other processes. */
+const SLICE_MS = 40;
 
 /** One connection to the library's SQLite file, brought up to the current schema. */
 export class Database {
+  readonly eraser = new Eraser(this);
   private readonly connection: Connection;
   private readonly statements = new Map<string, ReturnType<Connection["prepare"]>>();
 
@@ -18,13 +23,17 @@ export class Database {
     try {
       this.connection = new DatabaseSync(path, { timeout: BUSY_TIMEOUT_MS });
       this.refuseNewer(path);
+      this.useLog();
       this.connection.exec(
-        "PRAGMA journal_mode = WAL; PRAGMA secure_delete = ON; PRAGMA cache_size = -32000",
+        "PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON; PRAGMA cache_size = -32000",
       );
       if (this.schemaVersion() < migrations.length) this.transaction(() => this.migrate());
     } catch (error) {
       if (error instanceof LecternError) throw error;
-      throw new LecternError("unavailable", `The library ${path} cannot be opened (${messageOf(error)}).`);
+      throw new LecternError(
+        "unavailable",
+        `The library ${path} cannot be opened (${messageOf(error)}). Check the disk's free space and the folder's permissions, or restore the file from a backup.`,
+      );
     }
   }
 
@@ -66,6 +75,16 @@ export class Database {
     }
   }
 
+  /** Runs `work` on each item, in many short transactions, so that the core answers and others write in between. */
+  async inSlices<T>(items: Iterable<T>, work: (item: T) => void): Promise<void> {
+    const rest = items[Symbol.iterator]();
+    for (let next = rest.next(); !next.done; await breathe())
+      this.transaction(() => {
+        const end = performance.now() + SLICE_MS;
+        for (; !next.done && performance.now() < end; next = rest.next()) work(next.value);
+      });
+  }
+
   fact<T>(name: string): T | undefined {
     const [json] = this.column<string>("SELECT value FROM facts WHERE name = ?", name);
     return json === undefined ? undefined : (JSON.parse(json) as T);
@@ -81,7 +100,7 @@ export class Database {
   }
 
   /** Empties the write-ahead log, which still holds whatever has just been deleted. */
-  eraseDeleted(): void {
+  emptyLog(): void {
     this.connection.exec("PRAGMA wal_checkpoint(TRUNCATE)");
   }
 
@@ -92,6 +111,16 @@ export class Database {
   private prepared(sql: string) {
     if (!this.statements.has(sql)) this.statements.set(sql, this.connection.prepare(sql));
     return this.statements.get(sql)!;
+  }
+
+  /** Of two processes that open a new library at once, SQLite refuses one instead of making it wait. */
+  private useLog(): void {
+    for (const deadline = Date.now() + BUSY_TIMEOUT_MS; ;)
+      try {
+        return this.connection.exec("PRAGMA journal_mode = WAL");
+      } catch (error) {
+        if (!/database is locked/.test(messageOf(error)) || Date.now() > deadline) throw error;
+      }
   }
 
   private schemaVersion(): number {

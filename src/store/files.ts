@@ -32,6 +32,18 @@ export interface FileRecord {
   contentId: number | null;
 }
 
+export const blankFile = (path: string): FileRecord => ({
+  path,
+  status: "pending",
+  reason: null,
+  stamp: null,
+  settled: 0,
+  device: null,
+  size: null,
+  modified: null,
+  contentId: null,
+});
+
 /** A file as lists show it. */
 export interface FileEntry extends Pick<FileRecord, "path" | "status" | "size" | "modified"> {
   reason?: string;
@@ -72,6 +84,12 @@ export class Files {
     return this.db.all(`SELECT * FROM files WHERE ${WITHIN}`, ...within(folder));
   }
 
+  /** Every path, or those at or below `folder`. */
+  paths(folder?: string): string[] {
+    const sql = "SELECT path FROM files";
+    return folder ? this.db.column(`${sql} WHERE ${WITHIN}`, ...within(folder)) : this.db.column(sql);
+  }
+
   /** Those whose reading was put off or interrupted. */
   unsettledPaths(): string[] {
     return this.db.column("SELECT path FROM files WHERE NOT settled AND status != 'online-only'");
@@ -107,7 +125,8 @@ export class Files {
 
   save({ path, status, reason, stamp, settled, device, size, modified, contentId }: FileRecord): void {
     this.db.transaction(() => {
-      const before = this.get(path)?.contentId;
+      const old = this.get(path);
+      const before = old?.contentId ?? null;
       this.db.run(
         "INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
         path,
@@ -120,19 +139,28 @@ export class Files {
         modified,
         contentId,
       );
-      if (before || contentId) this.names.update(path, contentId);
+      // OCR completes a content under the same id.
+      if (before !== contentId || (contentId && settled && !old?.settled))
+        this.updateNames(path, contentId, before);
       if (before && before !== contentId) this.contents.deleteUnused([before]);
     });
   }
 
-  delete(files: FileRecord[]): void {
+  delete(path: string): void {
     this.db.transaction(() => {
-      const deleted = files.flatMap(({ path }) =>
-        this.db.column<number | null>("DELETE FROM files WHERE path = ? RETURNING contentId", path),
+      const [contentId] = this.db.column<number | null>(
+        "DELETE FROM files WHERE path = ? RETURNING contentId",
+        path,
       );
-      for (const { path } of files) this.names.update(path, null);
-      this.contents.deleteUnused(deleted.filter((id) => id !== null));
+      if (!contentId) return;
+      this.updateNames(path, null, contentId);
+      this.contents.deleteUnused([contentId]);
     });
+  }
+
+  private updateNames(path: string, contentId: number | null, before: number | null): void {
+    if (before) this.db.eraser.willDelete(1);
+    this.names.update(path, contentId);
   }
 }
 

@@ -39,6 +39,7 @@ export class Keywords {
   }
 
   delete(firstId: number, sections: IndexedWords[][]): void {
+    this.db.eraser.willDelete(sections.flat().length);
     for (const [level, id, { context, text }] of rows(firstId, sections))
       this.db.run(
         `INSERT INTO ${level}Words (${level}Words, rowid, context, text) VALUES ('delete', ?, ?, ?)`,

@@ -1,4 +1,4 @@
-import { isWithin } from "../base/paths.js";
+import { ancestry, isWithin } from "../base/paths.js";
 import type { Database } from "./database.js";
 
 export interface Source {
@@ -9,10 +9,6 @@ export interface Source {
   identity: string | null;
 }
 
-/** The source that decides about `path`: the nearest at or above it. */
-export const sourceOf = (sources: Source[], path: string): Source | undefined =>
-  sources.findLast((source) => isWithin(path, source.path));
-
 /** The folders and files that the user added. */
 export class Sources {
   constructor(private readonly db: Database) {}
@@ -20,6 +16,13 @@ export class Sources {
   /** Each before those inside it. */
   all(): Source[] {
     return this.db.all("SELECT * FROM sources ORDER BY path");
+  }
+
+  /** The one that decides about `path`: the nearest at or above it. */
+  nearest(path: string): Source | undefined {
+    const sql =
+      "SELECT * FROM sources WHERE path IN (SELECT value FROM json_each(?)) ORDER BY path DESC LIMIT 1";
+    return this.db.get(sql, JSON.stringify(ancestry(path)));
   }
 
   set(path: string, kind: Source["kind"]): void {

@@ -39,4 +39,10 @@ export class Store {
     this.files = new Files(this.db, this.contents, this.names);
     this.vectors = new Vectors(this.db);
   }
+
+  /** Deletes the vectors that no passage uses, and every trace of deleted text. Call it with the indexing lock held. */
+  erase(): Promise<void> {
+    this.vectors.sweep();
+    return this.db.eraser.finish();
+  }
 }

@@ -1,10 +1,8 @@
-import { existsSync } from "node:fs";
-import { serially } from "../base/async.js";
-import { messageOf } from "../base/errors.js";
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Host } from "../base/processes/host.js";
 import type { SettingsFile } from "../settings/settings-file.js";
-import { ChromaReplica, currentFeed } from "./chroma/replica.js";
-import { chromaFolder, type ChromaServer, privateChroma } from "./chroma/server.js";
+import { ChromaConnection, PRIVATE } from "./chroma/connection.js";
+import { findChroma } from "./chroma/program.js";
 import type { IdRanges } from "./keywords.js";
 import type { Store } from "./store.js";
 import { blockOf, nearestIn, VectorScan } from "./vector-scan.js";
@@ -18,58 +16,46 @@ export interface VectorIndexStatus {
 
 /** Vectors that Chroma may lack and still serve: the scan covers them. */
 const MOST_UNFED = 2000;
-const RETRY_AFTER_MS = 30_000;
+const CHECK_MS = 10_000;
 
 /** Finds nearest vectors through Chroma when it can, and by an exact scan when it cannot. Chroma's faults never fail a call. */
 export class VectorIndex {
   private readonly scan: VectorScan;
-  private readonly closing = new AbortController();
-  private server?: ChromaServer;
-  private serverName?: string;
-  private replica?: ChromaReplica;
-  private fault?: { reason: string; at: number };
+  private readonly chroma: ChromaConnection;
 
   constructor(
     private readonly store: Store,
-    private readonly settings: SettingsFile,
-    private readonly host: Host,
+    settings: SettingsFile,
+    host: Host,
   ) {
     this.scan = new VectorScan(store.vectors);
+    this.chroma = new ChromaConnection(store, settings, host);
   }
 
+  /** What serves this process's next search. */
   get status(): VectorIndexStatus {
     const reason = this.whyScan(this.store.vectors.servingSpace());
     return reason ? { vectorIndex: "scan", vectorIndexReason: reason } : { vectorIndex: "chroma" };
   }
 
+  /** What would serve once connected. The library's own Chroma is started only if the record leaves a doubt. */
+  async check(): Promise<VectorIndexStatus> {
+    const { wanted, state, isBehind } = this.chroma;
+    if (wanted === PRIVATE && !state && !isBehind && this.store.vectors.servingSpace() && isChromaInstalled())
+      return { vectorIndex: "chroma" };
+    await Promise.race([this.connect(), sleep(CHECK_MS, undefined, { ref: false })]);
+    return this.status;
+  }
+
   /** Starts Chroma or attaches to it, and sends it what it lacks. Until this is called, searches scan. */
-  readonly connect = serially(async () => {
-    if (this.serverName !== this.wantedServer) await this.disconnect();
-    if (!this.wantedServer || this.closing.signal.aborted) return;
-    if (this.fault && Date.now() - this.fault.at < RETRY_AFTER_MS) return;
-    // A server that was working gets a second try at once: its owner may just have quit.
-    for (let tries = this.replica ? 2 : 1; tries > 0; tries--) {
-      try {
-        const replica = this.replica ?? (await this.open());
-        const space = this.store.vectors.servingSpace();
-        if (space) await replica.catchUp(space);
-        [this.replica, this.fault] = [replica, undefined];
-        return;
-      } catch (error) {
-        await this.disconnect();
-        this.fault = { reason: `Chroma is unavailable: ${messageOf(error)}.`, at: Date.now() };
-      }
-    }
-  });
+  connect(): Promise<void> {
+    // Unreadable settings are reported by whichever call needs them next.
+    return this.chroma.connect().catch(() => {});
+  }
 
   /** Like `connect`, but spares starting Chroma when there is nothing to send. */
   async catchUp(): Promise<void> {
-    const { vectors } = this.store;
-    const space = vectors.servingSpace();
-    if (!space || !this.wantedServer) return;
-    const lost = !this.settings.current.chromaUrl && !existsSync(chromaFolder(this.store));
-    const through = lost ? 0 : (currentFeed(this.store, this.wantedServer, space)?.through ?? 0);
-    if (vectors.after(space, through, 1).length || vectors.dropped(1).length) await this.connect();
+    if (this.chroma.isBehind) await this.connect();
   }
 
   /** The ids of the passages nearest to a unit-length query, in the whole library or within `ranges`. */
@@ -87,63 +73,43 @@ export class VectorIndex {
         ids: idsOf(nearestIn([blockOf(vectors.ofPassages(space, ranges))], query, limit)),
         via: "scan",
       };
-    if (this.replica && !this.whyScan(space)) {
-      const unfed = blockOf(vectors.after(space, this.replica.fedThrough(space)!, MOST_UNFED));
+    const { state } = this.chroma;
+    if (state?.replica && !this.whyScan(space)) {
+      const unfed = blockOf(vectors.after(space, state.replica.fedThrough(space)!, MOST_UNFED));
       try {
         const found = new Set([
-          ...(await this.replica.nearest(space, query, limit)),
+          ...(await state.replica.nearest(space, query, limit)),
           ...idsOf(nearestIn([unfed], query, limit)),
         ]);
         return { ids: vectors.passagesUsing([...found]), via: "chroma" };
       } catch {
-        this.replica = undefined;
+        this.chroma.reconnect();
       }
-    }
-    if (this.serverName) void this.connect();
+    } else if (state) void this.connect();
     return { ids: vectors.passagesUsing(idsOf(this.scan.nearest(space, query, limit))), via: "scan" };
   }
 
-  async close(): Promise<void> {
-    this.closing.abort();
-    // Waits for a write in flight, since a kill in the middle of one can damage the collection.
-    await this.connect();
-    await this.disconnect();
-  }
-
-  private get wantedServer(): string | undefined {
-    const { vectorIndex, chromaUrl, chromaTenant, chromaDatabase } = this.settings.current;
-    if (vectorIndex === "scan") return undefined;
-    return chromaUrl ? [chromaUrl, chromaTenant, chromaDatabase].join(" ") : "private";
+  close(): Promise<void> {
+    return this.chroma.close();
   }
 
   private whyScan(space: Space | undefined): string | undefined {
-    if (!this.wantedServer) return "The vectorIndex setting says so.";
-    if (!this.replica || this.serverName !== this.wantedServer)
-      return this.fault?.reason ?? "Chroma has not started yet.";
-    if (!space) return undefined;
-    const through = this.replica.fedThrough(space);
+    const { wanted, state } = this.chroma;
+    if (!wanted) return "The vectorIndex setting says so.";
+    if (!space) return "There are no vectors yet.";
+    if (!state?.replica)
+      return state?.fault ?? (state ? "Chroma is starting." : "Chroma has not been started.");
+    const through = state.replica.fedThrough(space);
     if (through === undefined || this.store.vectors.after(space, through + MOST_UNFED, 1).length)
       return "Chroma is catching up.";
     return undefined;
   }
+}
 
-  private async open(): Promise<ChromaReplica> {
-    await this.disconnect();
-    const { chromaUrl: url, chromaTenant: tenant, chromaDatabase: database } = this.settings.current;
-    this.serverName = this.wantedServer!;
-    if (url)
-      return ChromaReplica.connect(
-        this.store,
-        { url, tenant, database, token: process.env.CHROMA_API_KEY },
-        this.serverName,
-      );
-    this.server = await privateChroma(this.store, this.host, this.closing.signal);
-    return ChromaReplica.connect(this.store, this.server, this.serverName);
-  }
-
-  private async disconnect(): Promise<void> {
-    const { server } = this;
-    this.server = this.replica = this.fault = undefined;
-    await server?.stop();
+function isChromaInstalled(): boolean {
+  try {
+    return Boolean(findChroma());
+  } catch {
+    return false;
   }
 }

@@ -1,14 +1,17 @@
 /** A vector's direction in a byte a dimension. Only cosines are taken, so the scale need not be kept. */
 export function quantize(vector: Float32Array): Uint8Array {
-  const largest = vector.reduce((max, value) => Math.max(max, Math.abs(value)), 0) || 1;
-  return new Uint8Array(Int8Array.from(vector, (value) => Math.round((value / largest) * 127)).buffer);
+  let largest = 0;
+  for (const value of vector) largest = Math.max(largest, Math.abs(value));
+  const bytes = new Int8Array(vector.length);
+  for (let i = 0; i < vector.length; i++) bytes[i] = Math.round((vector[i]! / (largest || 1)) * 127);
+  return new Uint8Array(bytes.buffer);
 }
 
 export const signed = (stored: Uint8Array): Int8Array =>
   new Int8Array(stored.buffer, stored.byteOffset, stored.length);
 
 export function unit(vector: Float32Array): Float32Array {
-  const length = Math.hypot(...vector) || 1;
+  const length = Math.sqrt(vector.reduce((sum, value) => sum + value * value, 0)) || 1;
   return vector.map((value) => value / length);
 }
 

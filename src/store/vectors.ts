@@ -31,12 +31,17 @@ export class Vectors {
     return this.db.get("SELECT * FROM spaces ORDER BY id LIMIT 1");
   }
 
-  /** Finds or starts the space for this fingerprint. Any other that is not serving is abandoned. */
+  /**
+   * Finds or starts the space for this fingerprint.
+   * Any other that is not serving is abandoned, and so is one whose model has been replaced under the same name,
+   * since no query can be embedded for it any more.
+   */
   openSpace(fingerprint: string, embedder: string): Space {
     return this.db.transaction(() => {
       this.db.run(
-        "DELETE FROM spaces WHERE fingerprint != ? AND id > (SELECT min(id) FROM spaces)",
+        "DELETE FROM spaces WHERE fingerprint != ? AND (embedder = ? OR id > (SELECT min(id) FROM spaces))",
         fingerprint,
+        embedder,
       );
       this.db.run(
         "INSERT OR IGNORE INTO spaces (fingerprint, embedder) VALUES (?, ?)",
@@ -82,9 +87,9 @@ export class Vectors {
     });
   }
 
-  /** Deletes the vectors that no passage uses any more. True if any passage has been deleted since the last sweep. */
-  sweep(): boolean {
-    if (!this.db.get("SELECT 1 FROM releasedHashes")) return false;
+  /** Deletes the vectors that no passage uses any more. */
+  sweep(): void {
+    if (!this.db.get("SELECT 1 FROM releasedHashes")) return;
     this.db.transaction(() => {
       const unused = `hash IN (SELECT hash FROM releasedHashes) AND NOT EXISTS (SELECT 1 FROM passages WHERE hash = vectors.hash)`;
       this.db.run(`INSERT INTO droppedVectors SELECT id FROM vectors WHERE ${unused}`);
@@ -92,7 +97,6 @@ export class Vectors {
       this.db.setFact("vectorsDropped", this.countDropped() + changes);
       this.db.run("DELETE FROM releasedHashes");
     });
-    return true;
   }
 
   /** How many have ever been deleted, which tells a cache of them when it is out of date. */

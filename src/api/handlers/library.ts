@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { canonicalPath } from "../../base/paths.js";
 import { partsOf } from "../../documents/parts.js";
-import { forget, remember } from "../../ingest/membership.js";
+import { remember } from "../../ingest/membership.js";
 import { textOf } from "../../store/passage.js";
 import { contentIdOf, storedDocument } from "../../store/stored-document.js";
 import { handler } from "../handler.js";
@@ -14,9 +14,8 @@ export const libraryHandlers = {
   /** Remembers folders or files, and returns when they are indexed. A file named here is retried, or downloaded. */
   add: handler(z.object({ paths, password }), async ({ paths, password }, core) => {
     remember(core.store, paths);
-    const syncing = core.indexer.sync({ paths, named: paths, password });
-    void core.watcher?.refresh();
-    return syncing;
+    core.watcher?.updateSources();
+    return core.indexer.sync({ paths, named: paths, password });
   }),
 
   /** Brings the library, or these parts of it, up to date. */
@@ -27,8 +26,8 @@ export const libraryHandlers = {
 
   /** Takes folders or files out of the library. The files themselves are untouched. */
   remove: handler(z.object({ paths }), async ({ paths }, core) => {
-    const removed = await core.indexer.exclusively(() => forget(core.store, paths));
-    await Promise.all([core.watcher?.refresh(), core.vectorIndex.catchUp()]);
+    const removed = await core.indexer.remove(paths);
+    core.watcher?.updateSources();
     return { files: removed.map((path) => ({ path, status: "removed" as const })) };
   }),
 

@@ -2,16 +2,6 @@ import { z } from "zod";
 import { builtInModels, downloadBytes } from "../../inference/catalogue.js";
 import { handler } from "../handler.js";
 
-const REINDEXING_SETTINGS = [
-  "embedder",
-  "reranker",
-  "modelSource",
-  "chunkTokens",
-  "chunkOverlap",
-  "vectorIndex",
-  "chromaUrl",
-];
-
 export const settingsHandlers = {
   settings: handler(z.object({}), (_, { settings }) => settings.current),
 
@@ -20,8 +10,7 @@ export const settingsHandlers = {
     if (typeof changes.embedder === "string") core.models.embedder(changes.embedder);
     if (typeof changes.reranker === "string") core.models.reranker(changes.reranker);
     const settings = core.settings.update(changes);
-    if (core.watcher && REINDEXING_SETTINGS.some((name) => name in changes))
-      core.syncInBackground({ paths: [] });
+    core.watcher?.lookAround();
     return settings;
   }),
 

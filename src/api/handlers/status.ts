@@ -3,6 +3,9 @@ import type { Core } from "../core.js";
 import { handler } from "../handler.js";
 
 export const statusHandlers = {
+  /** For a program that has not searched yet: what would serve its searches. */
+  checkVectorIndex: handler(z.object({}), (_, { vectorIndex }) => vectorIndex.check()),
+
   status: handler(z.object({}), (_, core) => {
     const { store, settings, models, vectorIndex, indexer, activity } = core;
     const { embedder, reranker } = settings.current;

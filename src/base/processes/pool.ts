@@ -1,5 +1,5 @@
 import type { Host } from "./host.js";
-import { startWorker, type Worker, WorkerDied } from "./worker.js";
+import { startWorker, type Worker, WorkerDied, WorkerHung } from "./worker.js";
 
 export interface PoolOptions {
   module: string;
@@ -8,14 +8,19 @@ export interface PoolOptions {
   silenceMs: number;
   /** A worker with nothing to do for this long ends, which gives its memory back. */
   idleMs: number;
+  /** For tasks that can take minutes: one that would wait only for less urgent ones gets a worker beyond `size`. */
+  overtaking?: boolean;
 }
 
+const PRIORITIES = ["now", "soon", "later"] as const;
+
 /** `now` is for what a person waits on. */
-export type Priority = "now" | "soon" | "later";
+export type Priority = (typeof PRIORITIES)[number];
 
 interface Seat<Module extends object> {
   worker: Worker<Module>;
-  busy: boolean;
+  /** The priority of its task, while it has one. */
+  busy?: Priority;
   timer?: NodeJS.Timeout;
 }
 
@@ -41,13 +46,13 @@ export class Pool<Module extends object> {
       this.waiting[priority].push(resolve);
       this.dispatch();
     });
-    if (!seat) throw new WorkerDied("was stopped");
+    if (!seat || !this.seats.has(seat)) throw new WorkerDied("was stopped");
     const { silenceMs, idleMs } = this.options;
-    this.retireAfter(seat, silenceMs, `did not answer for ${silenceMs / 1000} seconds`);
+    this.retireAfter(seat, silenceMs, true);
     try {
       return await task(seat.worker.remote);
     } finally {
-      seat.busy = false;
+      seat.busy = undefined;
       this.retireAfter(seat, idleMs);
       this.dispatch();
     }
@@ -58,41 +63,50 @@ export class Pool<Module extends object> {
     for (const seat of this.seats) if (!seat.busy) void this.retire(seat);
   }
 
-  async close(): Promise<void> {
-    this.closed = true;
-    this.dispatch();
+  /** Ends every worker. Tasks that are running or waiting reject with `WorkerDied`; later ones start new workers. */
+  async stop(): Promise<void> {
+    for (const queue of Object.values(this.waiting)) for (const waiter of queue.splice(0)) waiter(undefined);
     await Promise.all([...this.seats].map((seat) => this.retire(seat)));
   }
 
-  private dispatch(): void {
-    for (const queue of Object.values(this.waiting)) {
-      if (this.closed) for (const waiter of queue.splice(0)) waiter(undefined);
-      while (queue.length) {
-        const seat = [...this.seats].find(({ busy }) => !busy) ?? this.addSeat();
-        if (!seat) return;
-        seat.busy = true;
-        queue.shift()?.(seat);
-      }
-    }
+  close(): Promise<void> {
+    this.closed = true;
+    return this.stop();
   }
 
-  private addSeat(): Seat<Module> | undefined {
-    if (this.seats.size >= this.size) return undefined;
+  private dispatch(): void {
+    if (this.closed) return void this.stop();
+    for (const priority of PRIORITIES)
+      while (this.waiting[priority].length && this.hasRoomFor(priority)) {
+        const seat = [...this.seats].find(({ busy }) => !busy) ?? this.addSeat();
+        seat.busy = priority;
+        this.waiting[priority].shift()!(seat);
+      }
+  }
+
+  private hasRoomFor(priority: Priority): boolean {
+    const running = [...this.seats].flatMap(({ busy }) => busy ?? []);
+    const isLessUrgent = (other: Priority) => PRIORITIES.indexOf(other) > PRIORITIES.indexOf(priority);
+    return running.length < this.size || (this.options.overtaking === true && running.every(isLessUrgent));
+  }
+
+  private addSeat(): Seat<Module> {
     const worker = startWorker<Module>(this.host, this.options.module, () => seat.timer?.refresh());
-    const seat: Seat<Module> = { worker, busy: false };
+    const seat: Seat<Module> = { worker };
     this.seats.add(seat);
     void worker.exited.then(() => this.retire(seat));
     return seat;
   }
 
-  private retireAfter(seat: Seat<Module>, ms: number, reason?: string): void {
+  private retireAfter(seat: Seat<Module>, ms: number, isHung = false): void {
     clearTimeout(seat.timer);
-    if (this.seats.has(seat)) seat.timer = setTimeout(() => void this.retire(seat, reason), ms).unref();
+    const why = () => (isHung ? new WorkerHung(`did not answer for ${ms / 1000} seconds`) : undefined);
+    if (this.seats.has(seat)) seat.timer = setTimeout(() => void this.retire(seat, why()), ms).unref();
   }
 
-  private retire(seat: Seat<Module>, reason?: string): Promise<void> {
+  private retire(seat: Seat<Module>, why?: WorkerDied): Promise<void> {
     clearTimeout(seat.timer);
     this.seats.delete(seat);
-    return seat.worker.stop(reason);
+    return seat.worker.stop(why);
   }
 }

@@ -5,12 +5,13 @@ import type { Supervisor } from "./serve.js";
 
 /** The process ended, or was stopped for hanging, before it answered. */
 export class WorkerDied extends Error {}
+export class WorkerHung extends WorkerDied {}
 
 export interface Worker<Module extends object> {
   remote: BirpcReturn<Module, Supervisor>;
   exited: Promise<void>;
-  /** Ends the process. Calls in flight reject with a `WorkerDied` that gives the reason. */
-  stop(reason?: string): Promise<void>;
+  /** Ends the process. Calls in flight reject with `why`. */
+  stop(why?: WorkerDied): Promise<void>;
 }
 
 /** Runs a module of the core (`ingest/read-worker`, say) in a process of its own. */
@@ -28,8 +29,8 @@ export function startWorker<Module extends object>(
   return {
     remote,
     exited,
-    stop(reason = "was stopped") {
-      remote.$close(new WorkerDied(reason));
+    stop(why = new WorkerDied("was stopped")) {
+      remote.$close(why);
       child.kill();
       return exited;
     },

@@ -1,14 +1,25 @@
 import { text } from "node:stream/consumers";
 import type { Command } from "commander";
-import type { Output } from "../../api/lectern.js";
+import type { Lectern, Output } from "../../api/lectern.js";
 import { count, inert, placeOf, print, styled, warn } from "../output.js";
 import { withProgress } from "../progress.js";
 import { inSession } from "../session.js";
 
 const PASSWORD_OPTION = ["--password-stdin", "read a password for locked PDFs from standard input"] as const;
 
-const passwordFor = async ({ passwordStdin }: { passwordStdin?: boolean }) =>
-  passwordStdin ? (await text(process.stdin)).replace(/\r?\n$/, "") : undefined;
+function index(
+  command: Command,
+  { passwordStdin }: { passwordStdin?: boolean },
+  start: (lectern: Lectern, password?: string) => Promise<Output<"sync">>,
+): Promise<void> {
+  return inSession(command, async ({ lectern, report }) => {
+    const password = passwordStdin ? (await text(process.stdin)).replace(/\r?\n$/, "") : undefined;
+    // Whoever ran the command has waited for the program to load, too.
+    const loadedMs = Math.round(performance.now());
+    const result = await withProgress(lectern, start(lectern, password));
+    report({ ...result, keywordReadyMs: loadedMs + result.keywordReadyMs }, printSync);
+  });
+}
 
 export function addLibraryCommands(program: Command): void {
   program
@@ -16,10 +27,7 @@ export function addLibraryCommands(program: Command): void {
     .description("remember folders or files, and index them")
     .option(...PASSWORD_OPTION)
     .action((paths: string[], options: object, command: Command) =>
-      inSession(command, async ({ lectern, report }) => {
-        const adding = lectern.call("add", { paths, password: await passwordFor(options) });
-        report(await withProgress(lectern, adding), printSync);
-      }),
+      index(command, options, (lectern, password) => lectern.call("add", { paths, password })),
     );
 
   program
@@ -28,10 +36,9 @@ export function addLibraryCommands(program: Command): void {
     .option("--retry", "read failed files again although they have not changed")
     .option(...PASSWORD_OPTION)
     .action((options: { retry?: boolean; passwordStdin?: boolean }, command: Command) =>
-      inSession(command, async ({ lectern, report }) => {
-        const syncing = lectern.call("sync", { retry: options.retry, password: await passwordFor(options) });
-        report(await withProgress(lectern, syncing), printSync);
-      }),
+      index(command, options, (lectern, password) =>
+        lectern.call("sync", { retry: options.retry, password }),
+      ),
     );
 
   program

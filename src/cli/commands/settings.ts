@@ -9,20 +9,23 @@ export function addSettingsCommands(program: Command): void {
     .description("say what the library holds, and which models and vector index serve it")
     .action((_: object, command: Command) =>
       inSession(command, async ({ lectern, report }) => {
-        await lectern.call("prepareSearch", {});
-        report(await lectern.call("status", {}), (status) => {
-          const rows = {
-            Library: status.library,
-            Documents: status.documents.toLocaleString("en"),
-            Passages: status.passages.toLocaleString("en"),
-            "Vector index": [status.vectorIndex, status.vectorIndexReason].filter(Boolean).join(". "),
-            Embedder: status.embedder,
-            Reranker: status.reranker ?? "none",
-          };
-          for (const [name, value] of Object.entries(rows))
-            print(`${styled("dim", name.padEnd(14))}${inert(value)}`);
-          for (const notice of status.notices) print(styled("yellow", notice));
-        });
+        const index = await lectern.call("checkVectorIndex", {});
+        report(
+          { ...(await lectern.call("status", {})), vectorIndexReason: undefined, ...index },
+          (status) => {
+            const rows = {
+              Library: status.library,
+              Documents: status.documents.toLocaleString("en"),
+              Passages: status.passages.toLocaleString("en"),
+              "Vector index": [status.vectorIndex, status.vectorIndexReason].filter(Boolean).join(". "),
+              Embedder: status.embedder,
+              Reranker: status.reranker ?? "none",
+            };
+            for (const [name, value] of Object.entries(rows))
+              print(`${styled("dim", name.padEnd(14))}${inert(value)}`);
+            for (const notice of status.notices) print(styled("yellow", notice));
+          },
+        );
       }),
     );
 

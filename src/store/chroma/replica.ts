@@ -14,6 +14,8 @@ export interface Feed {
   collection: string;
   /** It holds every vector up to this id. */
   through: number;
+  /** How many vectors the library had deleted when the collection was made. */
+  droppedBefore: number;
 }
 
 const BATCH = 1000;
@@ -25,6 +27,8 @@ const HNSW = { space: "ip", ef_search: 200 } as const;
 /** A copy in Chroma of one space's vectors, under their ids and with nothing else. It can always be rebuilt. */
 export class ChromaReplica {
   private collection?: Collection;
+  /** The name of the collection that this connection has found whole. */
+  private checked?: string;
 
   private constructor(
     private readonly store: Store,
@@ -59,15 +63,17 @@ export class ChromaReplica {
     return currentFeed(this.store, this.serverName, space)?.through;
   }
 
-  /** Sends what has changed. Does nothing while another process is doing so. */
-  async catchUp(space: Space): Promise<void> {
-    const unlock = tryLock(join(this.store.folder, "chroma-feed.lock"));
+  /** Sends what has changed. Does nothing while another process is doing so. `signal` stops it between batches. */
+  async catchUp(signal: AbortSignal): Promise<void> {
+    const space = this.store.vectors.servingSpace();
+    const unlock = space && tryLock(join(this.store.folder, "chroma-feed.lock"));
     if (!unlock) return;
     try {
       const feed = currentFeed(this.store, this.serverName, space);
-      const trusted =
-        feed && (this.collection?.name === feed.collection || (await this.isWhole(space, feed)));
-      await this.send(space, trusted ? feed : await this.startAfresh(space));
+      const trusted = feed && (this.checked === feed.collection || (await this.isWhole(space, feed)));
+      const usable = trusted ? feed : await this.startAfresh(space);
+      this.checked = usable.collection;
+      await this.send(space, usable, signal);
     } finally {
       unlock();
     }
@@ -115,6 +121,7 @@ export class ChromaReplica {
       target: `${owner}:${space.id}`,
       collection: `lectern-${randomBytes(8).toString("hex")}`,
       through: 0,
+      droppedBefore: this.store.vectors.countDropped(),
     };
     const creating = this.client.createCollection({
       name: feed.collection,
@@ -123,13 +130,15 @@ export class ChromaReplica {
     });
     this.collection = await within(REQUEST_TIMEOUT_MS, creating);
     this.store.db.setFact("chromaFeed", feed);
+    this.store.vectors.forgetDropped(this.store.vectors.dropped(-1));
     return feed;
   }
 
-  private async send(space: Space, feed: Feed): Promise<void> {
+  private async send(space: Space, feed: Feed, signal: AbortSignal): Promise<void> {
     const { vectors, db } = this.store;
     const collection = await this.open(feed);
     for (let ids = vectors.dropped(BATCH); ids.length; ids = vectors.dropped(BATCH)) {
+      signal.throwIfAborted();
       await within(REQUEST_TIMEOUT_MS, collection.delete({ ids: ids.map(String) }));
       vectors.forgetDropped(ids);
     }
@@ -138,12 +147,13 @@ export class ChromaReplica {
       batch.length;
       batch = vectors.after(space, feed.through, BATCH)
     ) {
+      signal.throwIfAborted();
       const records = {
         ids: batch.map(({ id }) => String(id)),
         embeddings: batch.map(({ vector }) => embeddingOf(vector)),
       };
-      // Chroma ignores ids that it has, so a batch can be sent again after a kill.
-      await within(REQUEST_TIMEOUT_MS, collection.add(records));
+      // A batch may be sent again after a kill and, after a power cut, with other vectors under the same ids.
+      await within(REQUEST_TIMEOUT_MS, collection.upsert(records));
       feed.through = batch.at(-1)!.id;
       db.setFact("chromaFeed", feed);
     }
@@ -164,7 +174,7 @@ export function currentFeed(store: Store, serverName: string, space: Space): Fee
 const ownerOf = (store: Store, serverName: string) =>
   createHash("sha256").update(`${serverName}\n${store.folder}`).digest("hex");
 
-const embeddingOf = (stored: Uint8Array) => [...unit(Float32Array.from(signed(stored)))];
+const embeddingOf = (stored: Uint8Array) => [...unit(new Float32Array(signed(stored)))];
 
 class TimedOut extends Error {}
 

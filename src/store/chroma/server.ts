@@ -18,50 +18,58 @@ export interface ChromaAddress {
 }
 
 export interface ChromaServer extends ChromaAddress {
-  /** Stops the server if this process started it. */
-  stop(): Promise<void>;
+  /** Stops the server if this process started it. `discard` deletes its files too, which can be rebuilt. */
+  stop(options?: { discard: boolean }): Promise<void>;
+}
+
+interface Need {
+  store: Store;
+  host: Host;
+  signal: AbortSignal;
+  /** If it falls to this process to start the server, it starts on an empty folder. */
+  startEmpty: boolean;
 }
 
 const START_TIMEOUT_MS = 60_000;
 const POLL_MS = 50;
 const DATABASE = "lectern";
 
-/** The server that is running, if one is. `ready` once it has the library's tenant. */
+/** The server that was started last. `ready` once it has the library's tenant. */
 interface Running {
   url: string;
   pid: number;
   ready: boolean;
+  /** A copy of a library inherits this record, but not the server. */
+  folder: string;
 }
 
 export const chromaFolder = (store: Store): string => join(store.folder, "chroma");
 
 /** The library's own Chroma, on loopback. The first process to need it starts it, and the others attach. */
-export async function privateChroma(store: Store, host: Host, closing: AbortSignal): Promise<ChromaServer> {
-  const signal = AbortSignal.any([closing, AbortSignal.timeout(START_TIMEOUT_MS)]);
+export async function privateChroma(need: Need): Promise<ChromaServer> {
+  const { store } = need;
   // Chroma has no authentication, but tenants cannot be listed: the name serves as a password.
   const tenant = store.db.transaction(() => {
     if (!store.db.fact("chromaTenant")) store.db.setFact("chromaTenant", randomBytes(16).toString("hex"));
     return store.db.fact<string>("chromaTenant")!;
   });
-  for (;;) {
+  return poll(need.signal, async () => {
     const unlock = tryLock(join(store.folder, "chroma.lock"));
-    if (unlock) return launch({ store, host, tenant, signal, unlock });
-    const running = store.db.fact<Running | null>("chromaServer");
+    if (unlock) return launch(need, tenant, unlock);
+    const running = lastStarted(store);
     if (running?.ready && (await serves(running.url, tenant)))
       return { url: running.url, tenant, database: DATABASE, stop: async () => {} };
-    await sleep(POLL_MS, undefined, { signal });
-  }
+  });
 }
 
-interface Launch {
-  store: Store;
-  host: Host;
-  tenant: string;
-  signal: AbortSignal;
-  unlock: () => void;
-}
-
-async function launch({ store, host, tenant, signal, unlock }: Launch): Promise<ChromaServer> {
+/** The lock is held until `stop`, or until the server dies, when another process may take over. */
+async function launch(
+  { store, host, signal, startEmpty }: Need,
+  tenant: string,
+  unlock: () => void,
+): Promise<ChromaServer> {
+  const folder = chromaFolder(store);
+  const empty = () => rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
   const worker = startWorker<typeof ServerWorker>(host, "store/chroma/server-worker");
   let pid: number | undefined;
   let exited = false;
@@ -71,35 +79,56 @@ async function launch({ store, host, tenant, signal, unlock }: Launch): Promise<
     if (pid) kill(pid);
     unlock();
   });
-  const stop = () => worker.stop().then(() => gone);
+  const stop: ChromaServer["stop"] = async (options) => {
+    await worker.stop().then(() => gone);
+    const unlock = options?.discard && tryLock(join(store.folder, "chroma.lock"));
+    if (!unlock) return;
+    try {
+      empty();
+    } finally {
+      unlock();
+    }
+  };
   try {
     await endOrphan(store, tenant);
+    if (startEmpty) empty();
     const port = await freePort();
     const url = `http://127.0.0.1:${port}`;
-    pid = await worker.remote.start(chromaFolder(store), port);
-    store.db.setFact("chromaServer", { url, pid, ready: false } satisfies Running);
-    while (!(await answers(`${url}/api/v2/heartbeat`))) {
-      if (exited) {
-        // Most likely a kill damaged its files, and they can be rebuilt.
-        rmSync(chromaFolder(store), { recursive: true, force: true });
-        throw new Error("the server stopped while starting");
-      }
-      await sleep(POLL_MS, undefined, { signal });
-    }
+    pid = await worker.remote.start(folder, port);
+    store.db.setFact("chromaServer", { url, pid, folder, ready: false } satisfies Running);
+    await poll(signal, async () => {
+      if (exited) throw new Error("the server stopped while starting");
+      return (await listens(url)) || undefined;
+    });
     if (!(await serves(url, tenant))) await createTenant(url, tenant);
-    store.db.setFact("chromaServer", { url, pid, ready: true } satisfies Running);
+    store.db.setFact("chromaServer", { url, pid, folder, ready: true } satisfies Running);
     return { url, tenant, database: DATABASE, stop };
   } catch (error) {
-    await stop();
+    // A server that ran and then failed has most likely had its files damaged by a kill.
+    await stop({ discard: pid !== undefined && !signal.aborted });
     throw error;
   }
 }
 
+async function poll<T>(signal: AbortSignal, look: () => Promise<T | undefined>): Promise<T> {
+  for (const deadline = Date.now() + START_TIMEOUT_MS; Date.now() < deadline;) {
+    const result = await look();
+    if (result) return result;
+    await sleep(POLL_MS, undefined, { signal });
+  }
+  throw new Error(`the server did not start in ${START_TIMEOUT_MS / 1000} seconds`);
+}
+
+function lastStarted(store: Store): Running | undefined {
+  const running = store.db.fact<Running | null>("chromaServer");
+  return running?.folder === chromaFolder(store) ? running : undefined;
+}
+
 /** A server whose owner and worker were both killed at once would write to the same folder as the new one. */
 async function endOrphan(store: Store, tenant: string): Promise<void> {
-  const last = store.db.fact<Running | null>("chromaServer");
+  const last = lastStarted(store);
   store.db.setFact("chromaServer", null);
-  if (last && (await serves(last.url, tenant))) kill(last.pid);
+  if (last && (await (last.ready ? serves(last.url, tenant) : listens(last.url)))) kill(last.pid);
 }
 
 async function createTenant(url: string, tenant: string): Promise<void> {
@@ -108,6 +137,8 @@ async function createTenant(url: string, tenant: string): Promise<void> {
   if (!(await answers(`${url}/api/v2/tenants/${tenant}`))) await admin.createTenant({ name: tenant });
   await admin.createDatabase({ name: DATABASE, tenant });
 }
+
+const listens = (url: string) => answers(`${url}/api/v2/heartbeat`);
 
 const serves = (url: string, tenant: string) =>
   answers(`${url}/api/v2/tenants/${tenant}/databases/${DATABASE}`);
