@@ -14,6 +14,7 @@ const isAligned = (a: Fragment, b: Fragment): boolean =>
 function belongTogether(a: Fragment, b: Fragment, line: Line, neighbours: Line[]): boolean {
   if (OPENS_AMOUNT.test(a.text) || CLOSES_AMOUNT.test(b.text)) return true;
   const gap = gapBetween(a, b) / b.size;
+  if (line.depth) return false;
   if (gap < 0.4) return true;
   if (
     a === line.cells[0] &&
@@ -23,7 +24,13 @@ function belongTogether(a: Fragment, b: Fragment, line: Line, neighbours: Line[]
     gap < 6
   )
     return true;
-  if (gap > SURE_GAP || isAmount(b.text) || OPENS_AMOUNT.test(b.text)) return false;
+  if (
+    gap > SURE_GAP ||
+    isAmount(b.text) ||
+    (isAmount(a.text) && line.cells.length > 2) ||
+    OPENS_AMOUNT.test(b.text)
+  )
+    return false;
   return !neighbours.some(({ cells }) => cells.some((cell, at) => at > 0 && isAligned(cell, b)));
 }
 

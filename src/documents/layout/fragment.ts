@@ -6,6 +6,8 @@ export interface Fragment {
   left: number;
   right: number;
   y: number;
+  /** How far below `y` the last baseline lies, in a row whose cells wrap. */
+  depth?: number;
   size: number;
   font: string;
   /** Its turn in the file, which tends to draw a column, or a cell, to its end before starting the next. */
@@ -32,6 +34,10 @@ export function isRightToLeft(text: string): boolean {
 }
 
 export const gapBetween = (a: Fragment, b: Fragment): number => Math.max(b.left - a.right, a.left - b.right);
+
+/** From the last baseline of `above` to the first of `below`, in units of the type's size. */
+export const distanceDown = (above: Fragment, below: Fragment): number =>
+  (below.y - above.y - (above.depth ?? 0)) / below.size;
 
 export const share = <T>(items: T[], test: (item: T, at: number) => boolean): number =>
   items.filter(test).length / (items.length || 1);
@@ -68,7 +74,16 @@ export function merge(parts: Fragment[]): Fragment {
     order = Math.min(order, part.order);
     if (part.text.length > longest.text.length) longest = part;
   });
-  return { text, left, right, y: longest.y, size: longest.size, font: longest.font, order };
+  return {
+    text,
+    left,
+    right,
+    y: longest.y,
+    depth: longest.depth,
+    size: longest.size,
+    font: longest.font,
+    order,
+  };
 }
 
 export function lineOf(cells: Fragment[]): Line {

@@ -20,7 +20,9 @@ const MAX_HEADING_COLUMNS = 130;
 const MAX_HEADINGS_IN_A_ROW = 4;
 const MIN_PROSE_COLUMNS = 60;
 const LARGER = 1.15;
-const CHINESE_SECTION = /^(第[\d一二三四五六七八九十百]+[章节節]|[一二三四五六七八九十]+、)/;
+/** These need no type of their own: "第三章", "二、", "4.1 RESULTS". */
+const NUMBERED_SECTION =
+  /^(第[\d一二三四五六七八九十百]+[章节節]|[一二三四五六七八九十]+、|\d{1,2}(\.\d+)*\.? [A-Z][A-Z &:,-]{4,}$)/;
 
 /** Short, like a name rather than a sentence, and set apart by its size or its font. */
 function looksLikeHeading({ text, lines }: Paragraph, body: BodyType): boolean {
@@ -29,7 +31,9 @@ function looksLikeHeading({ text, lines }: Paragraph, body: BodyType): boolean {
     columnsOf(text) <= MAX_HEADING_COLUMNS &&
     /^[\d\p{Lu}\p{Lo}“"（]/u.test(text) &&
     /\p{L}{3}|\p{Lo}{2}/u.test(text) &&
-    !/[,;:，。；：]$|^(figure|fig\.|table|source|note:)/i.test(text) &&
+    !/[,;:，。；：]$| (a|an|and|as|by|for|in|of|on|the|to|with)$|^(figure|fig\.|table|source|note:)/i.test(
+      text,
+    ) &&
     !isUnitLine(text);
   if (!isName || cells.length > 1) return false;
   if (size >= body.size * LARGER) return lines.length <= 3 && (!text.endsWith(".") || text.length < 50);
@@ -37,8 +41,7 @@ function looksLikeHeading({ text, lines }: Paragraph, body: BodyType): boolean {
   return (
     lines.length === 1 &&
     !isSentence &&
-    size >= body.size * 0.95 &&
-    (font !== body.font || CHINESE_SECTION.test(text))
+    ((size >= body.size * 0.95 && font !== body.font) || NUMBERED_SECTION.test(text))
   );
 }
 
@@ -46,7 +49,7 @@ function looksLikeHeading({ text, lines }: Paragraph, body: BodyType): boolean {
 function rankOf({ text, lines }: Paragraph): number {
   const depth = /^\d+(\.\d+)*\.?\s/.exec(text)?.[0].match(/\d+/g)?.length;
   const isMajor =
-    CHINESE_SECTION.test(text) || !/[\p{Ll}\p{Lo}]/u.test(text) || /^(item|part|note) \d/i.test(text);
+    NUMBERED_SECTION.test(text) || !/[\p{Ll}\p{Lo}]/u.test(text) || /^(item|part|note) \d/i.test(text);
   return -Math.round(lines[0]!.size) * 10 + Math.min(depth ?? (isMajor ? 1 : 5), 5);
 }
 
@@ -65,9 +68,9 @@ export function withHeadings(parts: (Paragraph | Table)[], body: BodyType): Bloc
       const { size, font } = candidate.lines[0]!;
       const under = part.kind === "paragraph" && !isUnitLine(part.text) ? part.lines[0]! : undefined;
       const standsOut =
-        !under || size >= under.size * LARGER || font !== under.font || CHINESE_SECTION.test(candidate.text);
+        !under || size >= under.size * LARGER || font !== under.font || NUMBERED_SECTION.test(candidate.text);
       const isClear =
-        CHINESE_SECTION.test(candidate.text) || (size >= body.size * 1.3 && candidate.page === part.page);
+        NUMBERED_SECTION.test(candidate.text) || (size >= body.size * 1.3 && candidate.page === part.page);
       if (standsOut && (isContent || isClear)) headings.add(candidate);
     }
     pending = [];

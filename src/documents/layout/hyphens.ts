@@ -2,17 +2,20 @@ import { seam } from "../structure/wrap.js";
 
 export type JoinLines = (lines: string[]) => string;
 
-const BROKEN_END = /(?<![\p{L}])(\p{L}+)[-‐\u00ad]$/u;
+const WORD = /[a-zß-ɏа-я]+(?:-[a-zß-ɏа-я]+)*/g;
+const LAST_WORD = /(?<!\p{L})(\p{L}+)([-‐]?)$/u;
 
-/** Every word and hyphenated pair of a document, apart from those that a line's end divides. */
+/** A document's words and hyphenated pairs, apart from those at a line's ends, which may be halves. */
 function vocabularyOf(lines: string[]): Set<string> {
-  const text = lines.join("\n").toLowerCase();
-  const words = new Set<string>();
-  for (const [word] of text.matchAll(/[a-zß-ɏа-я]+(?:-\n?[a-zß-ɏа-я]+)*/g)) words.add(word);
-  for (const word of [...words]) {
-    const parts = word.includes("\n") ? [] : word.split("-");
+  const inner = lines.map((line) =>
+    line.slice(
+      /^\p{Ll}/u.test(line) ? line.indexOf(" ") : 0,
+      /[\p{L}‐-]$/u.test(line) ? line.lastIndexOf(" ") + 1 : undefined,
+    ),
+  );
+  const words = new Set(inner.join(" ").toLowerCase().match(WORD));
+  for (const parts of [...words].map((word) => word.split("-")))
     parts.forEach((part, at) => words.add(part).add(at ? `${parts[at - 1]}-${part}` : part));
-  }
   return words;
 }
 
@@ -20,16 +23,19 @@ function vocabularyOf(lines: string[]): Set<string> {
  * Makes the function that undoes a document's line wraps. Whether a hyphen at a line's end belongs to its word
  * ("non-profit") or not ("estab-lish") is decided by how the document spells that word elsewhere.
  */
-export function lineJoiner(documentLines: () => string[]): JoinLines {
-  let words: Set<string> | undefined;
+export function lineJoiner(documentLines: string[]): JoinLines {
+  const words = vocabularyOf(documentLines);
 
-  function isOneWord(start: string, end: string): boolean {
-    words ??= vocabularyOf(documentLines());
-    if (words.has(start + end)) return true;
-    return (
-      !words.has(`${start}-${end}`) &&
-      !(start.length > 2 && end.length > 2 && words.has(start) && words.has(end))
-    );
+  function splitsWord(line: string, next: string): boolean {
+    const [, before, hyphen] = LAST_WORD.exec(line.slice(-40)) ?? [];
+    const after = /^(\p{Ll}+|\p{Lu}{2,})/u.exec(next)?.[0];
+    if (!before || !after) return false;
+    const [start, end] = [before.toLowerCase(), after.toLowerCase()];
+    // PDF.js drops a soft hyphen, and leaves only two halves that are not words.
+    if (words.has(start + end)) return Boolean(hyphen) || !(words.has(start) || words.has(end));
+    // "GPT-based" and "anti-NATO" are likelier than a broken word.
+    if (!hyphen || /\p{Lu}/u.test(before.slice(-1) + after) || words.has(`${start}-${end}`)) return false;
+    return !(start.length > 2 && end.length > 2 && words.has(start) && words.has(end));
   }
 
   return (lines) =>
@@ -37,11 +43,8 @@ export function lineJoiner(documentLines: () => string[]): JoinLines {
       .map((line, at) => {
         const next = lines[at + 1];
         if (next === undefined) return line;
-        if (line.endsWith("\u00ad")) return line.slice(0, -1);
-        const start = /[-‐]$/.test(line) && BROKEN_END.exec(line)?.[1];
-        const end = start && /^\p{Ll}+/u.exec(next)?.[0];
-        return start && end && isOneWord(start.toLowerCase(), end)
-          ? line.slice(0, -1)
+        return line.endsWith("\u00ad") || splitsWord(line, next)
+          ? line.replace(/[-‐\u00ad]$/, "")
           : line + seam(line, next);
       })
       .join("");

@@ -1,6 +1,6 @@
 import type { Document, Table } from "../document.js";
 import { realTitle } from "../structure/metadata.js";
-import { endsSentence, endsUnspaced, startsUnspaced } from "../structure/wrap.js";
+import { columnsOf, endsSentence, startsItem } from "../structure/wrap.js";
 import { settleCells } from "./cells.js";
 import { regionsOf } from "./columns.js";
 import { commonest, type Fragment, type Line, linesOf, type Page } from "./fragment.js";
@@ -10,8 +10,11 @@ import { withoutMargins } from "./margins.js";
 import { paragraphsOf, runsOn } from "./paragraphs.js";
 import { splitTables } from "./table-bounds.js";
 import { tableFrom } from "./table-rows.js";
+import { unwrapCells } from "./wrapped-cells.js";
 
 type Part = Paragraph | Table;
+
+const MIN_FULL_LINE_COLUMNS = 30;
 
 function bodyTypeOf(fragments: Fragment[]): BodyType {
   const length = (fragment: Fragment) => fragment.text.length;
@@ -21,28 +24,29 @@ function bodyTypeOf(fragments: Fragment[]): BodyType {
   };
 }
 
-/** Whether a paragraph at the foot of one column goes on at the head of the next. */
-function flowsInto({ text, lines }: Paragraph, next: Line): boolean {
-  if (Math.abs(lines.at(-1)!.size - next.size) > 0.5) return false;
-  return (
-    runsOn(text, next.text) ||
-    (lines.length > 1 && endsUnspaced(text) && !endsSentence(text) && startsUnspaced(next.text))
-  );
+/** The paragraph that `next`, at the head of a column, carries on. Footnotes in smaller type may lie between. */
+function flowingInto(next: Line, parts: Part[]): Paragraph | undefined {
+  const last = parts.findLast((part) => part.kind === "table" || part.lines[0]!.size > next.size - 0.5);
+  if (last?.kind !== "paragraph" || last.lines[0]!.size > next.size + 0.5) return undefined;
+  const isUnfinished = last.lines.length > 1 && !endsSentence(last.text) && !startsItem(next.text);
+  const isAlike = last.lines.at(-1)!.font === next.font && columnsOf(next.text) > MIN_FULL_LINE_COLUMNS;
+  return runsOn(last.text, next.text) || (isUnfinished && isAlike) ? last : undefined;
 }
 
 function partsOf(lines: Line[], page: number, body: BodyType, join: JoinLines): Part[] {
   const parts: Part[] = [];
+  const textOf = (lines: Line[]) => join(lines.map((line) => line.text));
   for (const stretch of regionsOf(lines).flatMap((region) => splitTables(settleCells(region)))) {
     if (stretch.isTable) {
       parts.push(...tableFrom(stretch.lines, join).map((table) => ({ ...table, page })));
       continue;
     }
     paragraphsOf(stretch.lines, body.size).forEach((own, at) => {
-      const last = parts.at(-1);
-      const carried = at === 0 && last?.kind === "paragraph" && flowsInto(last, own[0]!) ? last.lines : [];
-      if (carried.length) parts.pop();
-      const lines = [...carried, ...own];
-      parts.push({ kind: "paragraph", page, lines, text: join(lines.map((line) => line.text)) });
+      const begun = at === 0 && flowingInto(own[0]!, parts);
+      if (begun) {
+        begun.lines.push(...own);
+        begun.text = textOf(begun.lines);
+      } else parts.push({ kind: "paragraph", page, lines: own, text: textOf(own) });
     });
   }
   return parts;
@@ -71,10 +75,10 @@ function stampsOf(pages: Page[]): Set<string> {
 export function layOut(pages: Page[]): Pick<Document, "title" | "blocks"> {
   const fragments = pages.flatMap((page) => page.fragments);
   const body = bodyTypeOf(fragments);
-  const join = lineJoiner(() => fragments.map((fragment) => fragment.text));
+  const join = lineJoiner(fragments.map((fragment) => fragment.text));
   const stamps = stampsOf(pages);
   const texts = withoutMargins(
-    pages.map((page) => linesOf(page.fragments)),
+    pages.map((page) => linesOf(unwrapCells(page.fragments, join))),
     body.size,
   );
   const parts = pages.flatMap(({ number, turned }, at) => {

@@ -1,4 +1,4 @@
-import { endsSentence, startsItem, startsUnspaced } from "../structure/wrap.js";
+import { columnsOf, endsSentence, startsItem, startsUnspaced } from "../structure/wrap.js";
 import { isRightToLeft, type Line, median } from "./fragment.js";
 
 /** These are in units of the type's size. */
@@ -6,11 +6,21 @@ const MAX_LEADING = 3;
 const MIN_WRAPPED_WIDTH = 10;
 const INDENT = 0.7;
 
+const MIN_CUT_COLUMNS = 50;
+
 /** Whether `next` plainly carries on a sentence. */
 export const runsOn = (text: string, next: string): boolean =>
   /^\p{Ll}/u.test(next) && !endsSentence(text) && !startsItem(next);
 
-const isSameSize = (a: Line, b: Line): boolean => Math.abs(a.size - b.size) <= 0.12 * a.size;
+const isSameSize = (a: Line, b: Line, tolerance = 0.12): boolean =>
+  Math.abs(a.size - b.size) <= tolerance * a.size;
+
+/** Chinese has no small letters to tell by, but a long line that stops without a full stop was wrapped. */
+const isCutShort = ({ text }: Line, next: Line): boolean =>
+  columnsOf(text) > MIN_CUT_COLUMNS &&
+  /\p{sc=Han}/u.test(text.slice(-8)) &&
+  !endsSentence(text) &&
+  !startsItem(next.text);
 
 /** Whether the first word of `next` had no room left on `line`, to judge by the lines around. */
 function isFull(line: Line, next: Line, around: Line[]): boolean {
@@ -26,7 +36,7 @@ function continues(lines: Line[], at: number, bodySize: number): boolean {
   const [line, next] = [lines[at - 1]!, lines[at]!];
   const distance = next.y - line.y;
   if (
-    !isSameSize(line, next) ||
+    !isSameSize(line, next, isCutShort(line, next) ? 0.35 : undefined) ||
     distance > MAX_LEADING * line.size ||
     next.left > line.right ||
     next.right < line.left
@@ -41,14 +51,16 @@ function continues(lines: Line[], at: number, bodySize: number): boolean {
     line.size,
     Math.min(median(distances), ...distances.filter((one) => one > line.size)),
   );
-  if (runsOn(line.text, next.text)) return distance < leading * 1.7;
+  if (runsOn(line.text, next.text) || (isCutShort(line, next) && isFull(line, next, around)))
+    return distance < leading * 1.7;
   if (distance > leading * 1.3) return false;
   if (startsItem(next.text) && (endsSentence(line.text) || !/^[\d(]/.test(next.text))) return false;
   const isIndented = next.left - line.left > INDENT * line.size && !isRightToLeft(next.text);
   if (isIndented && endsSentence(line.text) && !startsItem(line.text)) return false;
   // A title is broken wherever it looks best.
   if (line.size > bodySize * 1.25 && line.font === next.font && distance < 1.5 * line.size) return true;
-  return isFull(line, next, around);
+  // Lines that are all short look full beside each other.
+  return isFull(line, next, around) && !(line.font !== next.font && columnsOf(line.text) < 40);
 }
 
 /** Groups lines of running text into paragraphs. */

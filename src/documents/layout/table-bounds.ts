@@ -1,5 +1,5 @@
 import { isAmount, isUnitLine } from "../structure/table.js";
-import { gapBetween, type Line } from "./fragment.js";
+import { distanceDown, gapBetween, type Line } from "./fragment.js";
 
 /** In units of the type's size. */
 const MAX_ROW_DISTANCE = 4;
@@ -8,7 +8,7 @@ const MAX_LINES_BETWEEN_ROWS = 8;
 
 const isRow = (line: Line): boolean => line.cells.length > 1;
 const isNear = (above: Line, below: Line, distance = MAX_ROW_DISTANCE): boolean =>
-  below.y - above.y < distance * below.size;
+  distanceDown(above, below) < distance;
 export const hasAmounts = (line: Line): boolean =>
   line.cells.some((cell, at) => at > 0 && isAmount(cell.text));
 

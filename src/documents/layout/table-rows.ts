@@ -1,6 +1,6 @@
 import type { Table } from "../document.js";
 import { isAmount, isUnitLine, tableOf } from "../structure/table.js";
-import { type Fragment, gapBetween, type Line } from "./fragment.js";
+import { distanceDown, type Fragment, gapBetween, type Line } from "./fragment.js";
 import type { JoinLines } from "./hyphens.js";
 import { hasAmounts } from "./table-bounds.js";
 
@@ -28,12 +28,12 @@ function stack(row: Cells, cells: Cells, join: JoinLines): Cells {
 
 /** Whether a line only carries on cells that the row has begun. `next` is the line after it. */
 function continuesRow(row: Cells, above: Line, line: Line, next: Line | undefined): boolean {
-  const distance = (line.y - above.y) / line.size;
+  const distance = distanceDown(above, line);
   const clashes = line.cells.some((cell) => {
     const over = row.filter((other) => overlaps(other, cell));
     return over.length > 1 || (over[0] && isFigure(over[0]) && isFigure(cell));
   });
-  if (clashes || distance > 2) return false;
+  if (clashes || above.depth || line.depth || distance > 2) return false;
   // Closer than two lines of text can be: one is centred beside a wrapped cell.
   if (distance < 0.95) return true;
   const lastDrawn = Math.max(...row.map((cell) => cell.order));
@@ -47,7 +47,9 @@ function continuesRow(row: Cells, above: Line, line: Line, next: Line | undefine
   if (row.length === 1)
     return (
       !row[0]!.text.endsWith(":") &&
-      (/^\p{Ll}/u.test(line.text) || (next?.y ?? Infinity) - line.y < 0.95 * line.size)
+      (/^\p{Ll}/u.test(line.text) ||
+        /(,| and| of| or)$/.test(above.text) ||
+        (next?.y ?? Infinity) - line.y < 0.95 * line.size)
     );
   return (
     line.cells.length === 1 &&

@@ -2,7 +2,7 @@ import { type Canvas, createCanvas, type Image, ImageData, loadImage } from "@na
 import { imageSize } from "image-size";
 import UTIF from "utif2";
 import { checkLimit, MAX_IMAGE_PIXELS, MAX_PAGES } from "../limits.js";
-import { scaleFor } from "./recognizer.js";
+import { scaleFor } from "./canvas.js";
 
 /** Small pictures read better enlarged, up to this. */
 const MAX_SCALE = 2;

@@ -1,35 +1,8 @@
-import { createRequire } from "node:module";
-import { dirname, join } from "node:path";
-import { pathToFileURL } from "node:url";
+import { join } from "node:path";
 import type { PDFDocumentProxy } from "pdfjs-dist";
 import { ReadError } from "../document.js";
 import { checkLimit, MAX_PAGES } from "../limits.js";
-
-/** The copy of PDF.js that pdf-parse uses. */
-const PDFJS = dirname(
-  createRequire(createRequire(import.meta.url).resolve("pdf-parse")).resolve("pdfjs-dist/package.json"),
-);
-
-/**
- * PDF.js takes Electron's utility process for a browser, and then misses `DOMMatrix` and fetches its data files.
- * It decides once, on loading, by `process.type`.
- */
-async function importAsNode() {
-  const type = Object.getOwnPropertyDescriptor(process, "type");
-  Reflect.deleteProperty(process, "type");
-  try {
-    return await import("pdf-parse");
-  } finally {
-    if (type) Object.defineProperty(process, "type", type);
-  }
-}
-
-const { PDFParse, PasswordException } = await importAsNode();
-
-/** The codes of PDF.js's drawing operations. */
-export const { OPS } = (await import(
-  pathToFileURL(join(PDFJS, "legacy/build/pdf.mjs")).href
-)) as typeof import("pdfjs-dist");
+import { PasswordException, PDFJS_FOLDER, PDFParse } from "./library.js";
 
 /** Opens a PDF for the time that `use` takes. */
 export async function withPdf<T>(
@@ -42,9 +15,9 @@ export async function withPdf<T>(
     data: new Uint8Array(bytes),
     password,
     // Without the character maps, Chinese in a font that is not embedded is lost.
-    cMapUrl: `${join(PDFJS, "cmaps")}/`,
-    standardFontDataUrl: `${join(PDFJS, "standard_fonts")}/`,
-    wasmUrl: `${join(PDFJS, "wasm")}/`,
+    cMapUrl: `${join(PDFJS_FOLDER, "cmaps")}/`,
+    standardFontDataUrl: `${join(PDFJS_FOLDER, "standard_fonts")}/`,
+    wasmUrl: `${join(PDFJS_FOLDER, "wasm")}/`,
     isEvalSupported: false,
   });
   try {

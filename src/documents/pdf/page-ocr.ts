@@ -1,8 +1,9 @@
 import { type Canvas, createCanvas } from "@napi-rs/canvas";
 import type { PDFPageProxy } from "pdfjs-dist";
 import type { Page } from "../layout/fragment.js";
+import { scaleFor } from "../ocr/canvas.js";
 import { fragmentsOf } from "../ocr/fragments.js";
-import { type Recognizer, scaleFor } from "../ocr/recognizer.js";
+import type { Recognizer } from "../ocr/recognizer.js";
 
 export async function drawPage(page: PDFPageProxy): Promise<Canvas> {
   const { width, height } = page.getViewport({ scale: 1 });

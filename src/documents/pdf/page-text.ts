@@ -1,6 +1,7 @@
 import type { PDFPageProxy } from "pdfjs-dist";
 import type { TextItem } from "pdfjs-dist/types/src/display/api.js";
 import { type Fragment, gapBetween, isRightToLeft, merge, type Page } from "../layout/fragment.js";
+import { repairLigatures } from "./arabic.js";
 import { formValues } from "./forms.js";
 
 /** In units of the type's size. A wider gap may divide columns or cells. */
@@ -50,7 +51,12 @@ function inReadingOrder(runs: Fragment[]): Fragment[] {
     if (isLatin(run) && isLatin(groups[0]?.at(-1))) groups[0]!.push({ ...run, text });
     else groups.unshift([{ ...run, text }]);
   }
-  return groups.flat();
+  // The space between a Latin word and the next is drawn on the wrong side of it.
+  return groups.flatMap((group, at) =>
+    isLatin(group[0]) && /^\p{L}/u.test(groups[at + 1]?.[0]?.text ?? "")
+      ? group.with(-1, { ...group.at(-1)!, text: `${group.at(-1)!.text} ` })
+      : group,
+  );
 }
 
 /** Bold type is sometimes faked by printing the same text again, slightly moved. */
@@ -82,12 +88,12 @@ function fragmentsOf(runs: Fragment[]): Fragment[] {
 
 /** A page's text layer. The direction that holds the most text is taken as upright, however the page is turned. */
 export async function readPageText(page: PDFPageProxy, hasForm: boolean): Promise<Page> {
-  const { items } = await page.getTextContent();
+  const items = (await page.getTextContent()).items.filter((item) => "str" in item);
+  await repairLigatures(page, items);
   if (hasForm) items.push(...(await formValues(page)));
   const directions = new Map<number, Fragment[]>();
   let last: Fragment | undefined;
   items.forEach((item, order) => {
-    if (!("str" in item)) return;
     if (item.str.trim()) {
       const direction = directionOf(item);
       if (!directions.has(direction)) directions.set(direction, []);

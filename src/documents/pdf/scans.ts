@@ -1,6 +1,6 @@
 import type { PDFPageProxy } from "pdfjs-dist";
 import type { Page } from "../layout/fragment.js";
-import { OPS } from "./open.js";
+import { OPS } from "./library.js";
 
 /** A scan may carry this much real text: a page number, a scanner's stamp. */
 const MAX_STAMP_LENGTH = 80;

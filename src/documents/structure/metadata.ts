@@ -1,7 +1,7 @@
 const PLACEHOLDER_TITLE =
-  /^((untitled|no title|title|(word )?document|(powerpoint )?presentation|slide|book|sheet|workbook|layout|print|unknown|none|无标题|未命名|(powerpoint )?演示文稿|幻灯片|文档|工作簿)[\s\d_-]*(document)?|[^\p{L}]*|[\da-f-]{16,})$/iu;
+  /^((untitled|no title|title|(word )?document|(powerpoint )?presentation|slide|book|sheet|workbook|layout|print|unknown|none|(table of )?contents|abstract|目\s*录|无标题|未命名|(powerpoint )?演示文稿|幻灯片|文档|工作簿)[\s\d_-]*(document)?|[^\p{L}]*|[\da-f-]{16,})$/iu;
 const FILE_AS_TITLE =
-  /^microsoft (word|powerpoint|excel) - |^([a-z]:\\|\/|\w+:\/\/)|\.(docx?|pptx?|xlsx?|pdf|rtf|txt|odt|wps|indd|qx[dp]|dvi|tex|e?ps|ai|cdr|fm|html?|tiff?|jpe?g|png)$/i;
+  /^microsoft (word|powerpoint|excel) - |^([a-z]:\\|\/|\w+:\/\/|doi:)|\.(docx?|pptx?|xlsx?|pdf|rtf|txt|odt|wps|indd|qx[dp]|dvi|tex|e?ps|ai|cdr|fm|html?|tiff?|jpe?g|png)$/i;
 const PLACEHOLDER_AUTHOR =
   /^(admin(istrator)?|user|owner|author|unknown|(microsoft )?(office|windows) (user|用户)|python-\w+|openpyxl|[^\p{L}]*)$/iu;
 

@@ -5,9 +5,12 @@ import { isoDay, realAuthor, realTitle } from "../structure/metadata.js";
 import { blocksOf } from "./html-blocks.js";
 
 const FURNITURE_ROLES = /^(navigation|banner|contentinfo|search|menu|menubar|toolbar|dialog)$/;
-const FURNITURE_NAMES =
-  /(^|\s)((site|page|top|main|global)[-_]?)?(nav|navbar|navbox|navigation|menu|breadcrumbs?|footer|pagination|cookie[\w-]*|skip[\w-]*link|sr-only|visually-hidden|noprint|\w*-editsection)(\s|$)/i;
-const LINK_LISTS = new Set(["ul", "dl", "div", "aside", "header"]);
+const UNSEEN_NAMES = /(^|\s)(cookie-?(banner|notice|consent)|sr-only|visually-hidden|\w+-editsection)(\s|$)/i;
+/** A restaurant has a menu too, so these count only where links make up much of the text. */
+const MENU_NAMES =
+  /(\b|_)(nav(bar|box|igation)?|menu|dropdown|toolbar|sidebar|toc|breadcrumbs?|footer|pagination|share)(\b|_)/i;
+const SKIP_LINK = /^\s*(skip|jump) to\b/i;
+const LINK_LISTS = new Set(["ul", "dl", "div", "table", "aside", "header"]);
 const MIN_MENU_LINKS = 3;
 
 interface Weight {
@@ -33,6 +36,11 @@ function weigh(node: ParentNode, weights: Map<ParentNode, Weight>): Weight {
   return weight;
 }
 
+const isContent = (element: Element): boolean =>
+  element.name === "main" ||
+  element.name === "article" ||
+  (element.name === "table" && findAll(element, "th", "table")[0]?.name === "th");
+
 /** Removes a site's menus, banners and footers. When in doubt it keeps: lost text costs more than a stray menu. */
 function removeFurniture(root: ParentNode): void {
   const weights = new Map<ParentNode, Weight>();
@@ -45,13 +53,12 @@ function removeFurniture(root: ParentNode): void {
     const { name, attribs } = element;
     const { text, linked, links } = weights.get(element) ?? { text: 0, linked: 0, links: 0 };
     if (text - linked > (page.text - page.linked) / 2) return false;
-    if (name === "button" && !inContent) return true;
-    if (
-      FURNITURE_ROLES.test(attribs["role"] ?? "") ||
-      FURNITURE_NAMES.test(`${attribs["id"] ?? ""} ${attribs["class"] ?? ""}`)
-    )
-      return true;
-    if (inContent) return false;
+    const names = `${attribs["id"] ?? ""} ${attribs["class"] ?? ""}`;
+    if (FURNITURE_ROLES.test(attribs["role"] ?? "") || UNSEEN_NAMES.test(names)) return true;
+    if (name === "a") return SKIP_LINK.test(textOf(element));
+    if (name === "button") return !inContent;
+    if (linked > text / 2 && MENU_NAMES.test(names)) return true;
+    if (inContent || isContent(element)) return false;
     if (name === "header" || name === "footer" || name === "aside")
       return hasMain || (links > 0 && name === "footer") || linked > text / 2;
     return hasProse && LINK_LISTS.has(name) && links >= MIN_MENU_LINKS && linked > text * 0.8;
@@ -59,7 +66,7 @@ function removeFurniture(root: ParentNode): void {
 
   function prune(node: ParentNode, inContent: boolean): void {
     node.children = node.children.filter((child) => !isTag(child) || !isFurniture(child, inContent));
-    for (const child of childrenOf(node)) prune(child, inContent || /^(main|article|td)$/.test(child.name));
+    for (const child of childrenOf(node)) prune(child, inContent || isContent(child));
   }
   prune(root, false);
 }
