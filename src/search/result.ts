@@ -20,9 +20,14 @@ export type Stage = "keyword" | "section" | "vector" | "fused" | "reranked";
 /** Why a candidate was sent or dropped. */
 export type Outcome = "sent" | "trimmed" | "duplicate" | "weak" | "over-budget";
 
+/** Why a passage was ranked above or, for a bibliography, below what its words and meaning earned. */
+export type Preference = "literal" | "named-source" | "named-page" | "glossary" | "bibliography";
+
 export interface Candidate extends Passage {
   /** Ranks count from 1. A stage that did not see the passage is absent. */
   stages: Partial<Record<Stage, { score: number; rank: number }>>;
+  /** `followed`: a better passage points to it. */
+  reasons: (Preference | "followed")[];
   outcome: Outcome;
 }
 
@@ -39,7 +44,9 @@ export interface SearchResult {
     /** The share of the query's words, weighted by rarity, that the passage holds. */
     coverage: number;
   };
-  timings: Partial<Record<"keyword" | "vector" | "rerank" | "evidence", number>>;
+  /** The query's telling words, folded, for highlighting. */
+  words: string[];
+  timings: Partial<Record<"keyword" | "vector" | "fusion" | "rerank" | "evidence", number>>;
   vectorIndex?: "chroma" | "scan";
   /** What this search had to do without. */
   notices: string[];

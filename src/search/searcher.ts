@@ -1,15 +1,20 @@
-import { messageOf } from "../base/errors.js";
-import { functionWords } from "../base/text/function-words.js";
-import { languageOf } from "../base/text/language.js";
-import { wordsOf } from "../base/text/words.js";
+import { LecternError } from "../base/errors.js";
 import type { Models } from "../inference/models.js";
 import type { SettingsFile } from "../settings/settings-file.js";
-import { textOf } from "../store/passage.js";
 import type { Store } from "../store/store.js";
 import type { VectorIndex } from "../store/vector-index.js";
-import { cosine, signed, unit } from "../store/vector-math.js";
-import type { Candidate, SearchResult, Stage } from "./result.js";
-import { filesInScope, isWholeLibrary, type Scope } from "./scope.js";
+import { selectEvidence } from "./evidence/select.js";
+import { Presenter } from "./present.js";
+import { shareOfQuery } from "./query/concepts.js";
+import { type Contender, contendersFor } from "./ranking/contender.js";
+import { follow } from "./ranking/follow.js";
+import { fuse } from "./ranking/fuse.js";
+import { gather } from "./ranking/gather.js";
+import { searchByMeaning } from "./ranking/meaning.js";
+import { type Plan, planSearch, type SearchStage } from "./ranking/plan.js";
+import { rerank } from "./ranking/rerank.js";
+import type { Outcome, SearchResult } from "./result.js";
+import type { Scope } from "./scope.js";
 
 export interface SearchRequest {
   /** Any text. */
@@ -17,6 +22,10 @@ export interface SearchRequest {
   scope?: Scope;
   /** With it, the best passages, whole. Without it, the evidence for a model: as little as will do. */
   topK?: number;
+  /** Stages to leave out. */
+  without?: SearchStage[];
+  /** A passage to score and to list among the candidates, however poorly it does. */
+  include?: number;
 }
 
 interface Parts {
@@ -26,82 +35,104 @@ interface Parts {
   vectorIndex: VectorIndex;
 }
 
-const DEPTH = 100;
+type Report = Pick<SearchResult, "timings" | "notices" | "vectorIndex">;
 
+const MOST_LISTED_CANDIDATES = 30;
+
+/** Candidates by words and by meaning, fused, reranked, then cut down to the evidence. A missing model is only a notice. */
 export class Searcher {
   constructor(private readonly parts: Parts) {}
 
-  async search({ query, scope = {}, topK }: SearchRequest): Promise<SearchResult> {
-    const { store, settings, models, vectorIndex } = this.parts;
-    const start = performance.now();
-    const files = isWholeLibrary(scope) ? undefined : filesInScope(store, scope);
-    const ranges = files && store.contents.passageRanges(files.map(({ contentId }) => contentId));
-    const language = languageOf(query);
-    const words = [...new Set(wordsOf(query))].slice(0, 64);
-    const telling = words.filter((word) => !functionWords.get(language)?.has(word));
-    const terms = (telling.length ? telling : words).map((word) => ({ words: [word] }));
-    const hits = {
-      keyword: store.keywords.search("passage", terms, DEPTH, ranges),
-      vector: [] as { id: number; score: number }[],
-    };
-    const notices: string[] = [];
-    const space = settings.current.embedder === "none" ? undefined : store.vectors.servingSpace();
-    try {
-      if (space) {
-        const vector = unit((await models.embedder(space.embedder)!.embed([query], "query"))[0]!);
-        const { ids } = await vectorIndex.nearest(space, vector, DEPTH, ranges);
-        const stored = store.vectors.ofPassages(
-          space,
-          ids.map((id) => [id, id]),
-        );
-        hits.vector = stored
-          .map((row) => ({ id: row.id, score: cosine(vector, signed(row.vector)) }))
-          .sort((a, b) => b.score - a.score);
-      }
-    } catch (error) {
-      notices.push(messageOf(error));
-    }
-    const candidates = store.contents
-      .passages([...hits.keyword, ...hits.vector].map(({ id }) => id))
-      .map((passage): Candidate => {
-        const stages: Candidate["stages"] = {};
-        let score = 0;
-        for (const [stage, list] of Object.entries(hits)) {
-          const index = list.findIndex(({ id }) => id === passage.id);
-          if (index < 0) continue;
-          stages[stage as Stage] = { score: list[index]!.score, rank: index + 1 };
-          score +=
-            ((stage === "vector" && language !== "en" ? 0.1 : 0.5) * list[index]!.score) / list[0]!.score;
-        }
-        const path =
-          files?.find(({ contentId }) => contentId === passage.contentId)?.path ??
-          store.files.pathsOf(passage.contentId)[0]!;
+  async search(request: SearchRequest): Promise<SearchResult> {
+    const { query, scope = {}, topK, without = [], include } = request;
+    const { store } = this.parts;
+    const startedAt = performance.now();
+    const report: Report = { timings: {}, notices: [] };
+    const plan = await timed(report, "keyword", () => planSearch(store, query, scope, without));
+    const contenders = plan.query.question ? await this.rank(plan, request, report) : [];
+    const [best] = contenders;
+
+    const presenter = new Presenter(store, plan, contenders);
+    const { passages, outcomes } = await timed(report, "evidence", () => {
+      if (topK) {
+        const top = contenders.slice(0, topK);
         return {
-          ...passage.place,
-          id: passage.id,
-          path,
-          page: passage.place.page ?? null,
-          text: textOf(passage),
-          score,
-          stages,
-          outcome: "weak",
+          passages: top.flatMap((each) => presenter.passage(each)),
+          outcomes: new Map<Contender, Outcome>(top.map((each) => [each, "sent"])),
         };
-      })
-      .sort((a, b) => b.score - a.score);
-    candidates.forEach((candidate, i) => (candidate.stages.fused = { score: candidate.score, rank: i + 1 }));
-    const sent = candidates.slice(0, topK ?? 4);
-    for (const candidate of sent) candidate.outcome = "sent";
-    const best = new Set(wordsOf(sent[0]?.text ?? ""));
+      }
+      if (plan.uses("following") && plan.files?.size !== 1) follow(store, contenders, plan);
+      const { runs, outcomes } = selectEvidence(contenders, plan);
+      return { passages: runs.flatMap((run) => presenter.run(run)), outcomes };
+    });
+    const listed = contenders.filter(
+      (each, rank) =>
+        rank < MOST_LISTED_CANDIDATES || (!topK && outcomes.has(each)) || each.passage.id === include,
+    );
     return {
-      passages: sent.map(({ stages, outcome, ...passage }) => passage),
-      candidates: candidates.slice(0, 30),
+      passages,
+      candidates: listed.flatMap((each) => presenter.candidate(each, outcomes.get(each) ?? "weak")),
       signals: {
-        cosine: hits.vector[0]?.score,
-        coverage: terms.filter((term) => best.has(term.words[0]!)).length / (terms.length || 1),
+        logit: best?.logit,
+        cosine: best?.cosine,
+        coverage: best ? shareOfQuery(best.keys, plan.concepts) : 0,
       },
-      timings: {},
-      notices,
-      ms: Math.round(performance.now() - start),
+      words: plan.query.words,
+      ...report,
+      ms: Math.round(performance.now() - startedAt),
     };
+  }
+
+  private async rank(plan: Plan, { topK, include }: SearchRequest, report: Report): Promise<Contender[]> {
+    const { store, settings, models } = this.parts;
+    const usesVectors = plan.uses("vectors") && settings.current.embedder !== "none";
+    // The question is embedded in another process while this one reads the keyword index.
+    const [meaning, gathered] = await Promise.all([
+      usesVectors
+        ? optional(report, "vector", () => searchByMeaning(this.parts, plan, topK ?? 0))
+        : undefined,
+      new Promise(setImmediate).then(() => timed(report, "keyword", () => gather(store, plan, topK ?? 0))),
+    ]);
+    report.vectorIndex = meaning?.via;
+
+    const contenders = contendersFor(store, [
+      ...gathered.ids,
+      ...(meaning?.ids ?? []),
+      ...(include ? [include] : []),
+    ]);
+    const cosines = meaning?.cosinesOf(contenders.map(({ passage }) => passage.id));
+    for (const contender of contenders) contender.cosine = cosines?.get(contender.passage.id);
+    await timed(report, "fusion", () => fuse(contenders, plan, gathered, meaning?.weight ?? 0));
+
+    const reranker = plan.uses("reranking") ? models.reranker(settings.current.reranker) : undefined;
+    if (reranker) await optional(report, "rerank", () => rerank(contenders, plan, reranker, topK ?? 1));
+    return contenders;
+  }
+}
+
+async function timed<T>(
+  { timings }: Report,
+  stage: keyof Report["timings"],
+  work: () => T | Promise<T>,
+): Promise<T> {
+  const startedAt = performance.now();
+  const result = await work();
+  timings[stage] = (timings[stage] ?? 0) + Math.round(performance.now() - startedAt);
+  return result;
+}
+
+async function optional<T>(
+  report: Report,
+  stage: "vector" | "rerank",
+  work: () => Promise<T>,
+): Promise<T | undefined> {
+  try {
+    return await timed(report, stage, work);
+  } catch (error) {
+    if (!(error instanceof LecternError)) throw error;
+    report.notices.push(
+      `${error.message} This search did without ${stage === "vector" ? "vectors" : "reranking"}.`,
+    );
+    return undefined;
   }
 }

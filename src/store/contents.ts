@@ -124,6 +124,20 @@ export class Contents {
     return this.db.get("SELECT 1 FROM passages") !== undefined;
   }
 
+  passagesByLanguage(): Map<string, number> {
+    const sql = "SELECT language, sum(passageCount) AS passages FROM contents GROUP BY language";
+    return new Map(
+      this.db.all<{ language: string; passages: number }>(sql).map((row) => [row.language, row.passages]),
+    );
+  }
+
+  /** The ids of the passages on a page or slide. -1 is the last. */
+  passagesOnPage(contentId: number, page: number): number[] {
+    const sql = `WITH paged AS (SELECT id, ifnull(place ->> 'page', place ->> 'slide') AS page FROM passages WHERE contentId = ?1)
+      SELECT id FROM paged WHERE page = iif(?2 = -1, (SELECT max(page) FROM paged), ?2)`;
+    return this.db.column(sql, contentId, page);
+  }
+
   countPassages(): number {
     return this.db.number("SELECT sum(passageCount) FROM contents");
   }

@@ -17,6 +17,8 @@ export interface NamedFile {
 /** From this many passages a document is long: most of them no longer say what it is about. */
 export const LONG_DOCUMENT_PASSAGES = 20;
 const OPENING_CHARACTERS = 1000;
+/** As in "Mercury (planet)", which nobody says. */
+const QUALIFIER = /[(（][^()（）]*[)）]$/;
 
 const words = (...texts: (string | null)[]) => nameWordsOf(texts.join(" ")).join(" ");
 const anyOf = (words: string[]) => words.map((word) => `"${word}"`).join(" OR ");
@@ -46,7 +48,7 @@ export class Names {
       "INSERT INTO names (path, name, title, about) VALUES (?, ?, ?, ?)",
       path,
       words(parse(path).name),
-      words(title),
+      words(title?.replace(QUALIFIER, "") ?? ""),
       about,
     );
   }

@@ -1,0 +1,95 @@
+import { functionWords } from "../../base/text/function-words.js";
+import { languageOf } from "../../base/text/language.js";
+import { splitSentences } from "../../base/text/sentences.js";
+import { fold, wordsOf } from "../../base/text/words.js";
+
+/** Text that the user wants found as it is written. */
+export interface Literal {
+  /** Folded, with single spaces. */
+  text: string;
+  words: string[];
+  /** False for a code such as "H1N1", which may be no more than the topic. */
+  isExact: boolean;
+}
+
+export interface Query {
+  /** What is asked, without any instructions on how to answer. */
+  question: string;
+  language: string;
+  /** Its words, folded and each once, without the function words unless it has no others. */
+  words: string[];
+  /** True for a few keywords, whose language cannot be told. */
+  isBare: boolean;
+  literals: Literal[];
+  asksForReferences: boolean;
+  /** Pages or slides that it names. -1 is the last. */
+  pages: number[];
+}
+
+const MOST_CHARACTERS = 2000;
+const MOST_WORDS = 96;
+const MOST_LITERALS = 8;
+
+const INSTRUCTION =
+  /^(?:please )?(?:answer|reply|respond|round|format|give|return|write|express|keep|be)\b|\b(?:your|the) answer\b|^请?(?:用|以|简要|保留|回答)/i;
+const QUOTED = /"([^"]+)"|“([^”]+)”|「([^」]+)」|`([^`]+)`/g;
+const TOKEN = /[@#$~./\\-]*[\w][\w@./\\:+#-]*/g;
+/** Paths, scopes, `snake_case`, `camelCase`, dotted names, versions, flags and long serial numbers. */
+const IDENTIFIER =
+  /[_@\\]|::|^[./~]|^--|\/.*[/.]|^[a-z]{2,}[A-Z][a-z]|[a-z]{2}\.[a-z]{2}|\d\.\d+\.\d|^v\d+\.\d|^0x|\d{4}-\d+-\d|[A-Z]-\d{4}|\d{5}/;
+const CODE = /[a-zA-Z][-.#]?\d/;
+const PAGE = /\b(?:pages?|slides?|pp?\.)\s*\(?(\d{1,5})\b|第\s*(\d{1,5})\s*[页頁]/gi;
+const FIRST_PAGE = /\b(?:first|cover|front|title) (?:page|slide)\b|封面|第一[页頁]/i;
+const LAST_PAGE = /\b(?:last|final) (?:page|slide)\b|最[后後]一[页頁]/i;
+
+/** Any text is a valid query. */
+export function parseQuery(text: string): Query {
+  const question = withoutInstructions(text.trim().slice(0, MOST_CHARACTERS).toWellFormed());
+  const language = languageOf(question);
+  const all = [...new Set(wordsOf(question))];
+  const isFunctionWord = (word: string) => functionWords.get(language)?.has(word) ?? false;
+  const telling = all.filter((word) => !isFunctionWord(word));
+  return {
+    question,
+    language,
+    words: (telling.length ? telling : all).slice(0, MOST_WORDS),
+    isBare: telling.length === all.length,
+    literals: literalsOf(question),
+    asksForReferences: /\b(?:cite[sd]?|citations?|references?|bibliograph)|参考文献|引用/i.test(question),
+    pages: [
+      ...Array.from(question.matchAll(PAGE), ([, western, chinese]) => Number(western ?? chinese)),
+      ...(FIRST_PAGE.test(question) ? [1] : []),
+      ...(LAST_PAGE.test(question) ? [-1] : []),
+    ],
+  };
+}
+
+/** "Round to two decimals" is for the model, and would only match the wrong passages. */
+function withoutInstructions(text: string): string {
+  const [first = "", ...rest] = splitSentences(text.replace(/\?\s*(?=\p{L}+ )/gu, "?\n"));
+  const asked = [first, ...rest.filter((sentence) => /[?？]/.test(sentence) || !INSTRUCTION.test(sentence))];
+  return asked.join("").replace(/\s+/g, " ").trim();
+}
+
+function literalsOf(question: string): Literal[] {
+  const quoted = Array.from(question.matchAll(QUOTED), (match) => match.slice(1).join(""));
+  const tokens = (question.replace(QUOTED, " ").match(TOKEN) ?? []).map((token) =>
+    token.replace(/[.:-]+$/, ""),
+  );
+  // Alone, anything with a mark or a digit in it is an identifier: "left-pad", "3.14", "C++".
+  const exact = [
+    ...quoted,
+    ...tokens.filter((token) => IDENTIFIER.test(token) || (token === question && /[\W\d]/.test(token))),
+  ];
+  const literals = [...exact, ...tokens.filter((token) => CODE.test(token))].map((text) => ({
+    text: literalForm(text),
+    words: wordsOf(text),
+    isExact: exact.includes(text),
+  }));
+  return literals
+    .filter(({ text, words }, i) => words.length && literals.findIndex((other) => other.text === text) === i)
+    .slice(0, MOST_LITERALS);
+}
+
+export const literalForm = (text: string): string =>
+  fold(text).replace(/[‘’]/g, "'").replace(/[‐-―]/g, "-").replace(/\s+/g, " ").trim();

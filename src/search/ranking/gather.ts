@@ -1,0 +1,69 @@
+import type { Hit, IdRanges } from "../../store/keywords.js";
+import type { Store } from "../../store/store.js";
+import type { Concept } from "../query/concepts.js";
+import type { Plan } from "./plan.js";
+
+/** The passages that words alone put forward. */
+export interface Gathered {
+  ids: number[];
+  /** BM25 by section. */
+  sections: Map<number, number>;
+  /** Those on a page that the question names. */
+  onNamedPage: Set<number>;
+}
+
+const DEPTH = 60;
+const SECTION_DEPTH = 200;
+const LITERAL_DEPTH = 100;
+/** Each passage that holds a term is scored, so terms are taken rarest first until this many would be. */
+const MOST_SCORED = 30_000;
+/** A page number says something only where few documents are meant. */
+const MOST_PAGED_DOCUMENTS = 3;
+
+function termsOf(concepts: Concept[]) {
+  let scored = 0;
+  const rarestFirst = concepts.filter(({ count }) => count).sort((a, b) => a.count - b.count);
+  return rarestFirst
+    .filter(({ count }, i) => (scored += count) <= MOST_SCORED || i === 0)
+    .flatMap(({ terms }) => terms);
+}
+
+export function gather({ keywords, contents }: Store, plan: Plan, depth: number): Gathered {
+  const { query, concepts, subject, related, sources, ranges, uses } = plan;
+  const rangesOf = (files: { contentId: number }[]) =>
+    contents.passageRanges(files.map(({ contentId }) => contentId));
+  const passages = (wanted: Concept[], limit: number, within: IdRanges | undefined): Hit[] =>
+    keywords.search("passage", termsOf(wanted), limit, within);
+  const meant = sources.meant.length ? rangesOf(sources.meant) : undefined;
+
+  const hits = uses("keywords")
+    ? [
+        passages(concepts, Math.max(DEPTH, depth), ranges),
+        passages(related, DEPTH / 3, meant ?? ranges),
+        meant ? passages(subject, DEPTH / 2, meant) : [],
+        ...query.literals.map(({ words }) =>
+          keywords.search("passage", [{ words }], (LITERAL_DEPTH / query.literals.length) | 0, ranges),
+        ),
+      ].flat()
+    : [];
+  const sections = uses("sections")
+    ? keywords.search("section", termsOf(subject), SECTION_DEPTH, ranges)
+    : [];
+  const paged = sources.meant.length
+    ? sources.meant
+    : plan.files
+      ? [...plan.files.values()]
+      : sources.spelled;
+  const onNamedPage =
+    paged.length > MOST_PAGED_DOCUMENTS
+      ? []
+      : paged.flatMap(({ contentId }) =>
+          query.pages.flatMap((page) => contents.passagesOnPage(contentId, page)),
+        );
+  const openings = rangesOf(sources.spelled).map(([first]) => first);
+  return {
+    ids: [...hits.map(({ id }) => id), ...openings, ...onNamedPage],
+    sections: new Map(sections.map(({ id, score }) => [id, score])),
+    onNamedPage: new Set(onNamedPage),
+  };
+}

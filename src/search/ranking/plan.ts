@@ -1,0 +1,71 @@
+import type { SearchableFile } from "../../store/files.js";
+import type { IdRanges } from "../../store/keywords.js";
+import type { Store } from "../../store/store.js";
+import { type Concept, conceptsOf } from "../query/concepts.js";
+import { parseQuery, type Query } from "../query/parse.js";
+import { namedSources, type Sources } from "../query/sources.js";
+import { filesInScope, isWholeLibrary, type Scope } from "../scope.js";
+
+/** The parts of a search that an evaluation can turn off, to see what each earns. */
+export const SEARCH_STAGES = [
+  "keywords",
+  "sections",
+  "vectors",
+  "sources",
+  "glossary",
+  "reranking",
+  "following",
+  "trimming",
+] as const;
+export type SearchStage = (typeof SEARCH_STAGES)[number];
+
+/** What one search looks for, and where. */
+export interface Plan {
+  query: Query;
+  /** What the question itself asks for. */
+  concepts: Concept[];
+  /** The same, less the words that only name the source. */
+  subject: Concept[];
+  /** What the glossary adds to that. */
+  related: Concept[];
+  sources: Sources;
+  /** By content. Undefined for the whole library, as are the ranges. */
+  files?: Map<number, SearchableFile>;
+  ranges?: IdRanges;
+  uses: (stage: SearchStage) => boolean;
+}
+
+export function planSearch(store: Store, text: string, scope: Scope, without: SearchStage[]): Plan {
+  const uses = (stage: SearchStage) => !without.includes(stage);
+  const query = parseQuery(text);
+  const scoped = isWholeLibrary(scope) ? undefined : filesInScope(store, scope);
+  const files = scoped && new Map(scoped.toReversed().map((file) => [file.contentId, file]));
+  const ranges = files && store.contents.passageRanges([...files.keys()]);
+  const inflected =
+    query.language !== "en" ||
+    (query.isBare &&
+      [...store.contents.passagesByLanguage().keys()].some(
+        (language) => !["en", "zh", "ja"].includes(language),
+      ));
+  const all = conceptsOf(store, query, inflected, ranges);
+  const sources = uses("sources")
+    ? namedSources(
+        store,
+        query,
+        ({ contentId }) => files?.has(contentId) ?? true,
+        scoped?.length === 1 ? scoped[0]!.path : undefined,
+      )
+    : { spelled: [], meant: [], namingWords: [] };
+  const concepts = all.filter(({ related }) => !related);
+  const subject = concepts.filter(({ word }) => !sources.namingWords.includes(word));
+  return {
+    query,
+    concepts,
+    subject: subject.length ? subject : concepts,
+    related: uses("glossary") ? all.filter(({ related, count }) => related && count) : [],
+    sources,
+    files,
+    ranges,
+    uses,
+  };
+}
