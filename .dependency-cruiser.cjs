@@ -28,11 +28,24 @@ module.exports = {
       to: { path: "^(electron|renderer)/|^node_modules/(electron|react)/" },
     },
     {
+      name: "renderer-imports-more-than-types",
+      severity: "error",
+      from: { path: "^renderer/" },
+      to: { path: "^(src|dist|electron)/", dependencyTypesNot: ["type-only"] },
+    },
+    {
       name: "circular",
       severity: "error",
       from: {},
       to: { circular: true, viaOnly: { dependencyTypesNot: ["type-only"] } },
     },
   ],
-  options: { doNotFollow: { path: "node_modules" }, tsPreCompilationDeps: true },
+  options: {
+    doNotFollow: { path: "node_modules" },
+    tsPreCompilationDeps: true,
+    enhancedResolveOptions: {
+      exportsFields: ["exports"],
+      conditionNames: ["types", "import", "node", "default"],
+    },
+  },
 };

@@ -1,4 +1,4 @@
-import type { z } from "zod";
+import { z } from "zod";
 import { LecternError, toFailure } from "../base/errors.js";
 import type { Host } from "../base/processes/host.js";
 import { validate } from "../base/validate.js";
@@ -7,6 +7,7 @@ import { Core } from "./core.js";
 import type { Event } from "./events.js";
 import type { Handler } from "./handler.js";
 import { askHandlers } from "./handlers/ask.js";
+import { browseHandlers } from "./handlers/browse.js";
 import { chatModelHandlers } from "./handlers/chat-models.js";
 import { chatHandlers } from "./handlers/chats.js";
 import { libraryHandlers } from "./handlers/library.js";
@@ -17,6 +18,7 @@ import { traceHandlers } from "./handlers/traces.js";
 
 const handlers = {
   ...libraryHandlers,
+  ...browseHandlers,
   ...searchHandlers,
   ...settingsHandlers,
   ...statusHandlers,
@@ -29,6 +31,15 @@ const handlers = {
 export type Method = keyof typeof handlers;
 export type Input<Name extends Method> = z.input<(typeof handlers)[Name]["input"]>;
 export type Output<Name extends Method> = Awaited<ReturnType<(typeof handlers)[Name]["run"]>>;
+
+/** Each method's input, as a JSON schema. */
+export const inputSchemas = (): Record<string, unknown> =>
+  Object.fromEntries(
+    Object.entries(handlers).map(([name, { input }]) => [
+      name,
+      z.toJSONSchema(input, { io: "input", unrepresentable: "any" }),
+    ]),
+  );
 
 /** The one door into the core, for the window, the command line and every other front end. */
 export interface Lectern {

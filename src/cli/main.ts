@@ -5,6 +5,7 @@ import { toFailure } from "../base/errors.js";
 import { packagePath } from "../base/package.js";
 import { addLibraryCommands } from "./commands/library.js";
 import { addSearchCommand } from "./commands/search.js";
+import { addServeCommand } from "./commands/serve.js";
 import { addSettingsCommands } from "./commands/settings.js";
 import { warn } from "./output.js";
 
@@ -33,6 +34,7 @@ Examples:
 addLibraryCommands(program);
 addSearchCommand(program);
 addSettingsCommands(program);
+addServeCommand(program);
 
 // As in `lectern list | head`.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => process.exit(error.code === "EPIPE" ? 0 : 1));

@@ -11,7 +11,11 @@ export interface Session {
 }
 
 /** Opens the library for one command. The core is loaded only here, so that `--help` is instant. */
-export async function inSession(command: Command, work: (session: Session) => Promise<void>): Promise<void> {
+export async function inSession(
+  command: Command,
+  work: (session: Session) => Promise<void>,
+  { watch = false } = {},
+): Promise<void> {
   const { data, json = false } = command.optsWithGlobals<{ data?: string; json?: boolean }>();
   const [{ openLectern }, { nodeHost }] = await Promise.all([
     import("../api/lectern.js"),
@@ -19,7 +23,7 @@ export async function inSession(command: Command, work: (session: Session) => Pr
   ]);
   // Libraries print to the console, and standard output is for results.
   console.log = console.error;
-  const lectern = openLectern({ host: nodeHost, folder: data });
+  const lectern = openLectern({ host: nodeHost, folder: data, watch });
   let closing: Promise<void> | undefined;
   const close = () => (closing ??= lectern.close());
   // Closing keeps what is finished and spares Chroma's files. A second signal ends the process at once.

@@ -9,7 +9,8 @@ export async function drawPage(page: PDFPageProxy): Promise<Canvas> {
   const { width, height } = page.getViewport({ scale: 1 });
   const viewport = page.getViewport({ scale: scaleFor(width, height, Infinity) });
   const canvas = createCanvas(Math.ceil(viewport.width), Math.ceil(viewport.height));
-  await page.render({ canvas, viewport }).promise;
+  // PDF.js declares a browser's canvas.
+  await page.render({ canvas: canvas as never, viewport }).promise;
   return canvas;
 }
 

@@ -1,0 +1,127 @@
+import { Button } from "@mantine/core";
+import { t } from "i18next";
+import { Download, MessageSquareOff, PanelRight } from "lucide-react";
+import { type ReactNode, useEffect, useRef } from "react";
+import type { Turn } from "#core/agent/answer.js";
+import { commands } from "../app/commands.js";
+import { Page } from "../app/page.js";
+import { useUi } from "../app/state.js";
+import { IconButton } from "../common/icon-button.js";
+import { Empty, Loading } from "../common/states.js";
+import { useCall } from "../core/client.js";
+import { Inspector } from "../traces/inspector.js";
+import { Ready, Welcome } from "../welcome/welcome.js";
+import { exportChat } from "./chat-list.js";
+import { Composer } from "./composer.js";
+import { type Run, useRun } from "./runs.js";
+import { RunView, TurnView } from "./turn.js";
+import "./chat.css";
+
+/** The turns that stay while a run is under way. */
+function turnsBefore(turns: Turn[], run?: Run): Turn[] {
+  const replacedId = run && "turnId" in run.request ? run.request.turnId : undefined;
+  const replaced = turns.findIndex(({ id }) => id === replacedId || id === run?.turnId);
+  return replaced < 0 ? turns : turns.slice(0, replaced);
+}
+
+export function ChatView() {
+  const chatId = useUi((ui) => ui.chatId);
+  const turnId = useUi((ui) => ui.turnId);
+  const showsInspector = useUi((ui) => ui.showsInspector);
+  const hasImportedTrace = useUi((ui) => ui.importedTraceId !== null);
+  const overview = useCall("overview", {}).data;
+  const chat = useCall("chat", chatId ? { chatId } : null);
+  const run = useRun(chatId);
+  const turns = turnsBefore(chat.data?.turns ?? [], run);
+  const inspected = turns.find(({ id }) => id === turnId) ?? (run ? undefined : turns.at(-1));
+  const hasBegun = chatId !== null || run !== undefined;
+  const canInspect = hasBegun || hasImportedTrace;
+  const isFirstRun = !hasBegun && overview?.roots.length === 0;
+
+  function body() {
+    if (!hasBegun) return !overview ? <Loading /> : isFirstRun ? <Welcome /> : <Ready />;
+    if (chat.error && !run)
+      return (
+        <Empty icon={MessageSquareOff} title={t("chat.gone")} advice={chat.error.message}>
+          <Button size="xs" onClick={commands.newChat.run}>
+            {t("nav.newChat")}
+          </Button>
+        </Empty>
+      );
+    return (
+      <Thread key={chatId} runId={run?.runId}>
+        {turns.map((turn, i) => (
+          <TurnView
+            key={turn.id}
+            turn={turn}
+            isLast={i === turns.length - 1}
+            isLocked={!!run && !run.error}
+          />
+        ))}
+        {run && <RunView run={run} />}
+      </Thread>
+    );
+  }
+
+  return (
+    <Page
+      title={chat.data?.title ?? run?.request.question ?? t(isFirstRun ? "welcome.bar" : "nav.newChat")}
+      actions={
+        <>
+          {chat.data && (
+            <IconButton
+              icon={Download}
+              label={t("chat.export")}
+              onClick={() => void exportChat(chat.data.id)}
+            />
+          )}
+          {canInspect && (
+            <IconButton
+              icon={PanelRight}
+              label={t("inspector.title")}
+              aria-pressed={showsInspector}
+              onClick={commands.toggleInspector.run}
+            />
+          )}
+        </>
+      }
+      panel={canInspect && showsInspector && <Inspector turn={inspected} run={inspected ? undefined : run} />}
+    >
+      {body()}
+      {overview && !isFirstRun && <Composer chatId={chatId} run={run} lastScope={turns.at(-1)?.scope.in} />}
+    </Page>
+  );
+}
+
+const NEAR_END_PX = 60;
+
+/** Stays at its end as it grows, unless the user has scrolled up to read. */
+function Thread({ runId, children }: { runId?: string; children: ReactNode }) {
+  const scroller = useRef<HTMLDivElement>(null);
+  const follows = useRef(true);
+  const lastTop = useRef(0);
+  useEffect(() => {
+    const element = scroller.current!;
+    if (runId) follows.current = true;
+    const observer = new ResizeObserver(
+      () => follows.current && element.scrollTo({ top: element.scrollHeight }),
+    );
+    observer.observe(element.firstElementChild!);
+    return () => observer.disconnect();
+  }, [runId]);
+
+  function onScroll() {
+    const { scrollTop, scrollHeight, clientHeight } = scroller.current!;
+    const isNearEnd = scrollHeight - scrollTop - clientHeight < NEAR_END_PX;
+    if (isNearEnd || scrollTop < lastTop.current) follows.current = isNearEnd;
+    lastTop.current = scrollTop;
+  }
+
+  return (
+    <div ref={scroller} className="scroll" onScroll={onScroll}>
+      <div className="column thread" role="log" aria-label={t("chat.conversation")}>
+        {children}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,104 @@
+import { create } from "zustand";
+import type { AnswerEvent, Chat, CitedText, Turn } from "#core/agent/answer.js";
+import type { Step } from "#core/traces/trace.js";
+import { setUi, useUi } from "../app/state.js";
+import { act, call, onEvent, queries, refresh } from "../core/client.js";
+
+/** Events are applied in batches, so that a fast model cannot outrun the page. */
+const BATCH_MS = 60;
+
+export type Request = { question: string; think?: boolean; model?: string } & (
+  { kind: "ask"; in: string[] } | { kind: "editQuestion" | "regenerate"; turnId: string }
+);
+
+/** A question that is being answered, or that could not be asked. */
+export interface Run {
+  runId: string;
+  request: Request;
+  /** Null until the core has made the chat. */
+  chatId: string | null;
+  turnId?: string;
+  working?: Extract<AnswerEvent, { type: "working" }>;
+  steps: Step[];
+  raw: string;
+  thoughts: string;
+  draft: CitedText;
+  error?: Error;
+}
+
+const useRuns = create<{ runs: Run[] }>(() => ({ runs: [] }));
+
+export const useRun = (chatId: string | null): Run | undefined =>
+  useRuns(({ runs }) => runs.find((run) => run.chatId === chatId));
+
+const update = (runId: string, change: (run: Run) => Run) =>
+  useRuns.setState(({ runs }) => ({ runs: runs.map((run) => (run.runId === runId ? change(run) : run)) }));
+
+export const dismissRun = (runId: string): void =>
+  useRuns.setState(({ runs }) => ({ runs: runs.filter((run) => run.runId !== runId) }));
+
+export const stopRun = (runId: string): void => void act("stop", { runId });
+
+export async function startRun(chatId: string | null, request: Request): Promise<void> {
+  const runId = crypto.randomUUID();
+  const draft = { answer: "", sentences: [], citations: [] };
+  const run: Run = { runId, request, chatId, steps: [], raw: "", thoughts: "", draft };
+  useRuns.setState(({ runs }) => ({ runs: [...runs.filter((other) => other.chatId !== chatId), run] }));
+  setUi(({ inspectorTab }) => ({
+    turnId: null,
+    importedTraceId: null,
+    inspectorTab: inspectorTab === "source" ? "passages" : inspectorTab,
+  }));
+  try {
+    const { kind, ...input } = request;
+    const turn = await call(kind, { ...input, runId, chatId: chatId ?? undefined });
+    applyWaiting();
+    await showTurn(turn);
+    dismissRun(runId);
+  } catch (error) {
+    applyWaiting();
+    update(runId, (run) => ({ ...run, error: error as Error }));
+  }
+}
+
+/** Has the chat hold its new turn before the run goes, so that nothing flickers. */
+async function showTurn({ chatId }: Turn): Promise<void> {
+  const key = ["chat", { chatId }];
+  await queries.cancelQueries({ queryKey: key });
+  queries.setQueryData<Chat>(key, await call("chat", { chatId }));
+  void refresh("chats");
+}
+
+function applied(run: Run, event: AnswerEvent): Run {
+  switch (event.type) {
+    case "started":
+      return { ...run, chatId: event.chatId, turnId: event.turnId };
+    case "working":
+      return { ...run, working: event };
+    case "step":
+      return { ...run, steps: [...run.steps, event.step] };
+    case "raw":
+      return { ...run, raw: run.raw + event.text };
+    case "thought":
+      return { ...run, thoughts: run.thoughts + event.text };
+    case "draft":
+      return { ...run, draft: event };
+  }
+}
+
+const waiting: (AnswerEvent & { runId: string })[] = [];
+
+function applyWaiting(): void {
+  for (const event of waiting.splice(0)) {
+    const beginsShownChat = useRuns
+      .getState()
+      .runs.some(({ runId, chatId }) => runId === event.runId && !chatId);
+    if (event.type === "started" && beginsShownChat && !useUi.getState().chatId)
+      setUi({ chatId: event.chatId });
+    update(event.runId, (run) => applied(run, event));
+  }
+}
+
+onEvent("answering", (event) => {
+  if (waiting.push(event) === 1) setTimeout(applyWaiting, BATCH_MS);
+});

@@ -1,0 +1,37 @@
+import i18next, { t } from "i18next";
+import type { Source } from "../app/state.js";
+
+export const count = (value: number): string => value.toLocaleString(i18next.language);
+
+const inUnit = (value: number, unit: string, digits = 0) =>
+  value.toLocaleString(i18next.language, { style: "unit", unit, maximumFractionDigits: digits });
+
+export function bytes(size: number): string {
+  if (size >= 1e9) return inUnit(size / 1e9, "gigabyte", 1);
+  return size >= 1e6
+    ? inUnit(size / 1e6, "megabyte", size < 1e7 ? 1 : 0)
+    : inUnit(Math.ceil(size / 1e3), "kilobyte");
+}
+
+export function duration(ms: number): string {
+  if (ms < 1000) return `${Math.round(ms)} ms`;
+  if (ms < 90_000) return `${(ms / 1000).toFixed(ms < 10_000 ? 1 : 0)} s`;
+  return ms < 5_400_000 ? inUnit(ms / 60_000, "minute") : inUnit(ms / 3_600_000, "hour", 1);
+}
+
+/** A backslash is an ordinary character, except on Windows. */
+const nameStart = (path: string) => path.lastIndexOf(path.startsWith("/") ? "/" : "\\") + 1;
+
+export const nameOf = (path: string): string => path.slice(nameStart(path)) || path;
+export const folderOf = (path: string): string => path.slice(0, nameStart(path) - 1);
+
+/** Such as "p. 4", "Budget, rows 2–9", or the nearest heading. */
+export function placeOf({ page, slide, sheet, rows, headings }: Omit<Source, "path">): string {
+  const parts = [
+    page && t("place.page", { page }),
+    slide && t("place.slide", { slide }),
+    sheet,
+    rows && t("place.rows", { from: rows[0], to: rows[1] }),
+  ];
+  return parts.filter(Boolean).join(", ") || (headings?.at(-1) ?? "");
+}

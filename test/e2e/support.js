@@ -1,0 +1,88 @@
+import { cpSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join, resolve } from "node:path";
+import { test as base, _electron as electron, expect } from "@playwright/test";
+
+export { expect };
+
+export const ROOT = resolve(import.meta.dirname, "../..");
+export const CLI = join(ROOT, "dist/cli/main.js");
+
+/** The model that CI gives its Ollama. */
+export const MODEL = { chatModel: "smollm2-360m:latest" };
+/** Needs no download and no Chroma, for tests that are about something else. */
+export const LIGHT = { embedder: "none", reranker: "none", vectorIndex: "scan" };
+
+/** Chromium refuses to start as root with its sandbox. */
+export const SANDBOX_ARGS = process.getuid?.() === 0 ? ["--no-sandbox"] : [];
+
+function writeFiles(folder, files) {
+  for (const [name, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true });
+    writeFileSync(join(folder, name), content);
+  }
+}
+
+export const test = base.extend({
+  /** A copy of the sample documents, and a place for an empty library. */
+  // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
+  space: async ({}, use) => {
+    const root = realpathSync(mkdtempSync(join(tmpdir(), "lectern-")));
+    const [docs, data] = [join(root, "docs"), join(root, "data")];
+    cpSync(join(ROOT, "samples"), docs, { recursive: true });
+    const configure = (settings) => writeFiles(data, { "settings.json": JSON.stringify(settings) });
+    await use({ root, docs, data, configure, write: (files) => writeFiles(docs, files) });
+    rmSync(root, { recursive: true, force: true, maxRetries: 5 });
+  },
+
+  /** Opens the real window on that library. Whatever the page throws, or its policy refuses, fails the test. */
+  launch: async ({ space }, use) => {
+    const [apps, faults] = [[], []];
+    await use(async ({ env, language = "en-US", ...options } = {}) => {
+      const app = await electron.launch({
+        args: [ROOT, `--lang=${language}`, ...SANDBOX_ARGS],
+        env: { ...process.env, LECTERN_DATA: space.data, LANGUAGE: language.replace("-", "_"), ...env },
+        colorScheme: null,
+        ...options,
+      });
+      apps.push(app);
+      const page = await app.firstWindow();
+      page.on("pageerror", (error) => faults.push(error.message));
+      page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
+      await page.getByRole("main").waitFor();
+      return { app, page, faults };
+    });
+    for (const app of apps) await app.close();
+    expect(faults).toEqual([]);
+  },
+});
+
+/** Drags files in from outside, as the system does. */
+export async function drop(page, ...files) {
+  const session = await page.context().newCDPSession(page);
+  const data = { items: [], files, dragOperationsMask: 1 };
+  for (const type of ["dragEnter", "dragOver", "drop"])
+    await session.send("Input.dispatchDragEvent", { type, x: 500, y: 300, data });
+}
+
+export const button = (scope, name) => scope.getByRole("button", { name, exact: typeof name === "string" });
+export const inspector = (page) => page.getByRole("complementary");
+export const tab = (page, name) => page.getByRole("tab", { name });
+export const questionBox = (page) => page.getByRole("textbox", { name: /^(Question|问题)$/ });
+
+export async function indexed(page, documents) {
+  await expect(
+    page.getByText(new RegExp(`^${documents} (documents? (is|are) ready\\.|份文档已就绪。)\\s*$`)),
+  ).toBeVisible();
+  await expect(page.getByRole("region", { name: /Indexing|正在索引/ })).toBeHidden();
+}
+
+/** Returns the turn, once it is answered. */
+export async function ask(page, question) {
+  const turns = page.locator(".turn:not([aria-busy])");
+  const before = await turns.count();
+  await questionBox(page).fill(question);
+  await page.keyboard.press("Enter");
+  await expect(turns).toHaveCount(before + 1, { timeout: 180_000 });
+  return turns.nth(before);
+}
