@@ -13,6 +13,8 @@ const profile = join(libraryFolder(), "window");
 mkdirSync(profile, { recursive: true, mode: 0o700 });
 app.setPath("userData", profile);
 
+if (app.isPackaged) process.env.LECTERN_BUNDLED_MODELS = join(process.resourcesPath, "models");
+
 if (app.requestSingleInstanceLock()) {
   confineEveryPage();
   // The page asks for a menu in its own language.

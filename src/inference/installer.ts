@@ -36,8 +36,11 @@ export class Installer {
   constructor(private readonly parts: Parts) {}
 
   find(model: BuiltInModel): InstalledModel | undefined {
-    const folder = join(modelsFolder(), modelVersion(model));
-    return existsSync(join(folder, "model.onnx")) ? { folder, context: model.context } : undefined;
+    // The desktop app names the models that came in its installer.
+    const folder = [process.env.LECTERN_BUNDLED_MODELS, modelsFolder()]
+      .flatMap((shelf) => (shelf ? join(shelf, modelVersion(model)) : []))
+      .find((folder) => existsSync(join(folder, "model.onnx")));
+    return folder ? { folder, context: model.context } : undefined;
   }
 
   async install(model: BuiltInModel): Promise<void> {
