@@ -48,6 +48,9 @@ export interface ReadOptions {
   onProgress?: () => void;
 }
 
+/** Reads a file that lies within another, such as a mail's attachment. */
+export type ReadInner = (bytes: Uint8Array, name: string) => Promise<Document>;
+
 export type ReadFailure = "needs-password" | "unsupported" | "failed";
 
 /** A file that cannot be read. The message names the cause and, where there is one, the cure. */

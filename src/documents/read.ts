@@ -1,19 +1,20 @@
 import { messageOf } from "../base/errors.js";
-import { type Block, type Document, ReadError, type ReadOptions } from "./document.js";
+import { type Block, type Document, ReadError, type ReadInner, type ReadOptions } from "./document.js";
 import { checkLimit, checkSize, MAX_ATTACHMENT_DEPTH, MAX_FILE_BYTES } from "./limits.js";
 import { signatureOf } from "./signature.js";
 import { cleanBlocks } from "./structure/clean.js";
 import { realTitle } from "./structure/metadata.js";
-import { adoptCaptions } from "./structure/table.js";
+import { completeHeads } from "./structure/table-heads.js";
 import { readTextual } from "./text/textual.js";
 
 /** Each reader is imported on first use, so that a text file loads no PDF or Office library. */
 async function readFormat(bytes: Uint8Array, options: ReadOptions, depth: number): Promise<Document> {
+  const readInner: ReadInner = (inner, name) => readNested(inner, { ...options, name }, depth + 1);
   switch (signatureOf(bytes)) {
     case "pdf":
       return (await import("./pdf/pdf.js")).readPdf(bytes, options);
     case "zip":
-      return (await import("./office/zipped.js")).readZipped(bytes, options);
+      return (await import("./office/zipped.js")).readZipped(bytes, options, readInner);
     case "compound":
       return (await import("./office/compound.js")).readCompound(bytes, options);
     case "rtf":
@@ -28,9 +29,7 @@ async function readFormat(bytes: Uint8Array, options: ReadOptions, depth: number
         "Lectern cannot read this type of picture. Save it as JPEG, PNG or PDF.",
       );
     case undefined:
-      return readTextual(bytes, options, (attached, name) =>
-        readNested(attached, { ...options, name }, depth + 1),
-      );
+      return readTextual(bytes, options, readInner);
   }
 }
 
@@ -46,7 +45,7 @@ async function readNested(bytes: Uint8Array, options: ReadOptions, depth: number
   checkLimit(depth, MAX_ATTACHMENT_DEPTH, "or more levels of attachments");
   try {
     const document = await readFormat(bytes, options, depth);
-    const blocks = adoptCaptions(cleanBlocks(document.blocks));
+    const blocks = completeHeads(cleanBlocks(document.blocks));
     return { ...document, title: document.title ?? realTitle(openingHeading(blocks)), blocks };
   } catch (error) {
     if (error instanceof ReadError) throw error;

@@ -59,7 +59,7 @@ function spaceBetween(a: Fragment, b: Fragment): string {
   const gap = gapBetween(a, b) / Math.max(a.size, b.size);
   // Justified Chinese is spread out, but has no spaces.
   if (endsUnspaced(a.text.trimEnd()) && startsUnspaced(b.text.trimStart())) return gap > 0.45 ? " " : "";
-  return gap > 0.15 || a.text.endsWith(" ") ? " " : "";
+  return gap > 0.15 || gap < -1 || a.text.endsWith(" ") ? " " : "";
 }
 
 /** Joins neighbours, given in reading order. The longest gives its baseline and type. */

@@ -52,16 +52,6 @@ function partsOf(lines: Line[], page: number, body: BodyType, join: JoinLines): 
   return parts;
 }
 
-/** A table that goes on over the page without repeating its header is given it. */
-function carryHeads(parts: Part[]): void {
-  const widthOf = (table: Table) => commonest(table.rows, (row) => row.text.split("|").length);
-  parts.forEach((part, at) => {
-    const before = parts[at - 1];
-    if (part.kind !== "table" || before?.kind !== "table" || part.head.length) return;
-    if (widthOf(part) === widthOf(before)) part.head = [...before.head];
-  });
-}
-
 /** Stamps and watermarks: turned text that most pages share. */
 function stampsOf(pages: Page[]): Set<string> {
   const counts = new Map<string, number>();
@@ -91,6 +81,5 @@ export function layOut(pages: Page[]): Pick<Document, "title" | "blocks"> {
     const asides = turned.map((group) => linesOf(group.filter(({ text }) => !stamps.has(text)).map(asBody)));
     return [texts[at]!, ...asides].flatMap((lines) => partsOf(lines, number, body, join));
   });
-  carryHeads(parts);
   return { title: realTitle(largestText(parts, body)), blocks: withHeadings(parts, body) };
 }

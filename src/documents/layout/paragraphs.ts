@@ -51,6 +51,7 @@ function continues(lines: Line[], at: number, bodySize: number): boolean {
     line.size,
     Math.min(median(distances), ...distances.filter((one) => one > line.size)),
   );
+  if (line.font !== next.font && line.right - line.left < (next.right - next.left) / 2) return false;
   if (runsOn(line.text, next.text) || (isCutShort(line, next) && isFull(line, next, around)))
     return distance < leading * 1.7;
   if (distance > leading * 1.3) return false;

@@ -1,3 +1,4 @@
+import { isAmount } from "../structure/table.js";
 import { type Fragment, gapBetween, merge } from "./fragment.js";
 import type { JoinLines } from "./hyphens.js";
 
@@ -58,6 +59,10 @@ function rowAt(fragments: Fragment[], start: number): Stack[] | undefined {
   // Cells hang from the row's top or are centred in it. A line above both belongs to what came before.
   const [first, ...others] = row as [Stack, ...Stack[]];
   const [othersTop, othersBottom] = [Math.min(...others.map(topOf)), Math.max(...others.map(bottomOf))];
+  const before = fragments[start - 1];
+  const isColumnEnd = before && isUnder(before, first[0]) && before.y > othersTop - size * 0.7;
+  const isColumnOfAmounts = (cell: Stack) => cell.length > 1 && cell.every(({ text }) => isAmount(text));
+  if (isColumnEnd || row.some(isColumnOfAmounts)) return undefined;
   return topOf(first) > Math.min(othersTop, othersTop + othersBottom - bottomOf(first)) - size * 0.7
     ? row
     : undefined;

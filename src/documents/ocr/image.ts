@@ -15,7 +15,10 @@ export async function readImage(bytes: Uint8Array, { onProgress }: ReadOptions):
         fragments: fragmentsOf(await recognizer.read(await draw())),
         turned: [],
       });
-    return layOut(pages);
+    const document = layOut(pages);
+    // A single picture has no pages to cite.
+    if (pages.length === 1) for (const block of document.blocks) delete block.page;
+    return document;
   } finally {
     await recognizer.close();
   }

@@ -1,12 +1,14 @@
 import { posix } from "node:path";
 import type { ParentNode } from "domhandler";
 import { unzipSync } from "fflate";
-import { decode } from "iconv-lite";
+
 import { checkSize, MAX_TEXT_BYTES, MAX_UNPACKED_BYTES } from "../limits.js";
 import { childrenOf, findAll, parseXml } from "../structure/markup.js";
 
 const MEDIA =
   /\.(png|jpe?g|gif|bmp|tiff?|webp|[ew]mf|wdp|mp[34]|m4[av]|mov|avi|wmv|wav|[ot]tf|woff2?|odttf|fntdata)$/i;
+
+const MARKED_ENCODINGS: Record<number, string> = { 0xfe: "utf-16be", 0xff: "utf-16le" };
 
 const keyOf = (path: string): string => path.replaceAll("\\", "/").replace(/^\//, "").toLowerCase();
 
@@ -14,7 +16,7 @@ const keyOf = (path: string): string => path.replaceAll("\\", "/").replace(/^\//
 export const resolvePart = (from: string, target: string): string =>
   posix.resolve("/", posix.dirname(from), target).slice(1);
 
-/** A ZIP file of XML parts, as Office, OpenDocument and EPUB files are. Pictures and films stay packed. */
+/** A ZIP file of XML parts, as Office, OpenDocument and EPUB files are. Pictures are unpacked only when asked for. */
 export class Archive {
   private readonly sizes = new Map<string, number>();
   private parts?: Map<string, Uint8Array>;
@@ -35,17 +37,26 @@ export class Archive {
     return this.sizes.has(keyOf(path));
   }
 
+  /** In small letters, with "image2" before "image10". */
+  paths(): string[] {
+    return [...this.sizes.keys()].sort(new Intl.Collator("en", { numeric: true }).compare);
+  }
+
+  private unpack(isWanted: (path: string) => boolean): Map<string, Uint8Array> {
+    const parts = unzipSync(this.packed, {
+      filter: (part) => isWanted(keyOf(part.name)) && part.originalSize <= MAX_TEXT_BYTES,
+    });
+    return new Map(Object.entries(parts).map(([name, bytes]) => [keyOf(name), bytes]));
+  }
+
   /** Throws if the part is missing. */
   bytes(path: string): Uint8Array {
-    checkSize(this.sizes.get(keyOf(path)) ?? 0, MAX_TEXT_BYTES, "text in one part");
-    this.parts ??= new Map(
-      Object.entries(
-        unzipSync(this.packed, {
-          filter: (part) => !MEDIA.test(part.name) && part.originalSize <= MAX_TEXT_BYTES,
-        }),
-      ).map(([name, bytes]) => [keyOf(name), bytes]),
-    );
-    const bytes = this.parts.get(keyOf(path));
+    const key = keyOf(path);
+    checkSize(this.sizes.get(key) ?? 0, MAX_TEXT_BYTES, "data in one part");
+    const parts = MEDIA.test(key)
+      ? this.unpack((other) => other === key)
+      : (this.parts ??= this.unpack((other) => !MEDIA.test(other)));
+    const bytes = parts.get(key);
     if (!bytes) throw new Error(`its part ${path} is missing`);
     return bytes;
   }
@@ -53,7 +64,7 @@ export class Archive {
   /** XML is in UTF-8 unless it starts with UTF-16's mark. */
   xml(path: string): ParentNode {
     const bytes = this.bytes(path);
-    return parseXml(decode(bytes, bytes[0]! >= 0xfe ? "utf-16" : "utf-8"));
+    return parseXml(new TextDecoder(MARKED_ENCODINGS[bytes[0]!]).decode(bytes));
   }
 
   optionalXml(path: string | undefined): ParentNode | undefined {

@@ -1,5 +1,7 @@
 import { CFB } from "@e965/xlsx";
 import { type Document, lockedError, ReadError, type ReadOptions } from "../document.js";
+import { readDoc } from "./doc.js";
+import { readSummary } from "./summary.js";
 
 interface CompoundReader {
   read(bytes: Uint8Array, options: { type: "buffer" }): object;
@@ -17,7 +19,7 @@ export async function readCompound(bytes: Uint8Array, options: ReadOptions): Pro
   if (stream("Workbook") ?? stream("Book"))
     return (await import("../sheets/workbook.js")).readWorkbook(bytes, options);
   const word = stream("WordDocument");
-  if (word) return (await import("./doc.js")).readDoc(buffer, word);
+  if (word) return { ...readSummary(stream("\x05SummaryInformation")), blocks: await readDoc(buffer, word) };
   if (stream("PowerPoint Document"))
     throw new ReadError(
       "unsupported",

@@ -1,9 +1,11 @@
 import WordExtractor from "word-extractor";
-import { type Block, type Document, lockedError, ReadError } from "../document.js";
+import { type Block, lockedError, ReadError } from "../document.js";
 import { textBlock } from "../structure/blocks.js";
 import { tableOf } from "../structure/table.js";
 
-const WORD_97 = 0xc0;
+const WORD_97_VERSION = 0xc0;
+const FLAGS_BYTE = 11;
+const ENCRYPTED = 1;
 
 /** The extractor ends each cell with a tab, and each row or paragraph with a line break. */
 function blocksOf(text: string): Block[] {
@@ -15,10 +17,9 @@ function blocksOf(text: string): Block[] {
 }
 
 /** Reads a Word 97–2003 file. `header` is the start of its main stream. */
-export async function readDoc(bytes: Buffer, header: ArrayLike<number>): Promise<Document> {
-  const [version = 0, flags = 0] = [header[3] || header[2], header[11]];
-  if (flags & 1) throw lockedError();
-  if (!header[3] && version < WORD_97)
+export async function readDoc(bytes: Buffer, header: ArrayLike<number>): Promise<Block[]> {
+  if (header[FLAGS_BYTE]! & ENCRYPTED) throw lockedError();
+  if (header[2]! + header[3]! * 256 < WORD_97_VERSION)
     throw new ReadError("unsupported", "Lectern cannot read files from Word 95 or earlier. Save it as DOCX.");
   const word = await new WordExtractor().extract(bytes);
   const asWritten = { filterUnicode: false };
@@ -29,5 +30,5 @@ export async function readDoc(bytes: Buffer, header: ArrayLike<number>): Promise
     word.getEndnotes(asWritten),
     word.getAnnotations(asWritten),
   ];
-  return { blocks: parts.flatMap(blocksOf) };
+  return parts.flatMap(blocksOf);
 }

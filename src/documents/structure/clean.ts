@@ -2,18 +2,20 @@ import type { Block } from "../document.js";
 
 /** Control codes, soft hyphens, zero-width spaces and the private characters of icon fonts. */
 const INVISIBLE = /[^\P{Cc}\t\n]|[\u00ad\u200b\ufeff\ue000-\uf8ff]/gu;
-const BASE64_RUN = /(?:data:[\w/+.;=-]{1,80},)?(?<![\w+/])[A-Za-z0-9+/]{60}[A-Za-z0-9+/\n]*={0,2}/g;
+const BASE64_RUN =
+  /(?:data:[\w/+.;=-]{1,80},)?(?<![\w+/])[A-Za-z0-9+/]{60}[A-Za-z0-9+/]*(?:\n[A-Za-z0-9+/]+)*={0,2}/g;
 const MIN_BLOB_LENGTH = 200;
 
-/** Encoded data mixes both cases and digits, as a gene's sequence, a long number or a path does not. */
+/** Encoded data mixes both cases and digits, as a gene's sequence, a long number or a word does not. */
+const isMixed = (text: string): boolean => [/[a-z]/, /[A-Z]/, /\d/].every((kind) => kind.test(text));
+
 function withoutBlob(run: string): string {
-  // A short last line may be a word that follows the data.
-  const end = run.endsWith("=") ? run.length : run.search(/\n[^\n]{0,59}(\n|$)|$/);
-  const blob = run.slice(0, end);
-  const isBlob =
-    run.startsWith("data:") ||
-    (end >= MIN_BLOB_LENGTH && [/[a-z]/, /[A-Z]/, /\d/].every((kind) => kind.test(blob)));
-  return isBlob ? run.slice(end) : run;
+  const lines = run.split("\n");
+  const count = lines.findIndex((line) => !isMixed(line) && line.length < 60 && !line.endsWith("="));
+  const blob = lines.slice(0, count < 0 ? undefined : count).join("\n");
+  return run.startsWith("data:") || (blob.length >= MIN_BLOB_LENGTH && isMixed(blob))
+    ? run.slice(blob.length)
+    : run;
 }
 
 export const withoutBlobs = (text: string): string => text.replace(BASE64_RUN, withoutBlob);

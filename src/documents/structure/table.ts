@@ -8,12 +8,11 @@ export interface Row {
 
 const MAX_TITLE_ROWS = 6;
 const MAX_HEADER_ROWS = 3;
-const MAX_CAPTION_LENGTH = 200;
+export const MAX_CAPTION_LENGTH = 200;
 const MAX_CELL_LENGTH = 2000;
 
 const UNIT_LINE =
   /\b(in|of) (thousands|millions|billions|lakhs?|crores?)\b|[$€£¥]\s?(['’]?000s?|m|mn|bn|millions?)\)|[单單]位\s*[:：]|[币幣][种種]\s*[:：]/i;
-const CAPTION = /^((table|exhibit|schedule) [A-Z]?[\d.]+\b|表\s*[\d一二三四五六七八九十]+)/i;
 
 export const isUnitLine = (text: string): boolean =>
   text.length <= MAX_CAPTION_LENGTH && UNIT_LINE.test(text);
@@ -31,11 +30,23 @@ const lineOf = (row: Row): string =>
     .join(" | ")
     .trim();
 
+/** Whether a row has amounts just where the next has. Rising ones, such as months or rates, may name columns. */
+function isData({ cells }: Row, next: Row | undefined): boolean {
+  const amounts = cells.filter(isAmount).map(parseFloat);
+  const isScale = amounts.length > 2 && amounts.every((amount, at) => at === 0 || amount > amounts[at - 1]!);
+  return (
+    amounts.length > 0 &&
+    !isScale &&
+    cells.every((cell, at) => isAmount(cell) === isAmount(next?.cells[at] ?? ""))
+  );
+}
+
 /** How many rows at the top are titles, unit lines and headers. */
 function countHead(rows: Row[]): number {
   const isTitle = (row: Row) => filled(row).length === 1 || filled(row).some(isUnitLine);
   const header = rows.findIndex((row) => filled(row).length > 1 && !(isTitle(row) && filled(row).length < 4));
   if (header < 0) return 0;
+  if (isData(rows[header]!, rows[header + 1])) return header;
 
   // A header with gaps spans its columns, which the next row of words names.
   let end = header + 1;
@@ -68,7 +79,11 @@ export function tableOf(grid: Row[], headCount?: number): Table[] {
   );
   const table = (head: Row[], rows: Row[]): Table => ({
     kind: "table",
-    head: head.map((row) => (filled(row).length === 1 ? filled(row)[0]! : lineOf(row))),
+    head: head.map((row, at) =>
+      filled(row).length === 1 && (at < head.length - 1 || isUnitLine(lineOf(row)))
+        ? filled(row)[0]!
+        : lineOf(row),
+    ),
     rows: rows.map((row) => ({ text: lineOf(row), ...(row.number && { number: row.number }) })),
   });
   const main = table(all.slice(start, end), all.slice(end));
@@ -83,25 +98,4 @@ export function gridBlocks(grid: Block[][][], headCount?: number): Block[] {
     rows.some(({ cells }) => cells.some((cell) => cell.length > MAX_CELL_LENGTH));
   // A cell that spans rows is the same in each.
   return isLayout ? [...new Set(grid.flat())].flat() : tableOf(rows, headCount);
-}
-
-/** Moves the caption and the unit line that stand just above a table into its head. */
-export function adoptCaptions(blocks: Block[]): Block[] {
-  const result: Block[] = [];
-  for (const block of blocks) {
-    for (let taken = 0; block.kind === "table" && taken < MAX_HEADER_ROWS; taken++) {
-      const above = result.at(-1);
-      if (above?.kind !== "paragraph" || above.page !== block.page || above.slide !== block.slide) break;
-      const isCaption = above.text.length <= MAX_CAPTION_LENGTH && CAPTION.test(above.text);
-      const isOwn = isCaption || isUnitLine(above.text);
-      // A longer introduction stays where it is, and lends only its closing "(in millions):".
-      const units =
-        /\([^()]*\)(?=[:.]?$)/.exec(above.text.slice(-MAX_CAPTION_LENGTH))?.filter(isUnitLine) ?? [];
-      block.head.unshift(...(isOwn ? [above.text] : units));
-      if (isOwn) result.pop();
-      if (isCaption || !isOwn) break;
-    }
-    result.push(block);
-  }
-  return result;
 }

@@ -1,6 +1,6 @@
 import { extname } from "node:path";
-import { type Document, ReadError, type ReadOptions } from "../document.js";
-import type { ReadAttachment } from "../web/mail.js";
+import { type Document, ReadError, type ReadInner, type ReadOptions } from "../document.js";
+
 import { decodeText } from "./decode.js";
 import { readPlain } from "./plain.js";
 
@@ -32,7 +32,7 @@ function isMail(start: string): boolean {
 export async function readTextual(
   bytes: Uint8Array,
   options: ReadOptions,
-  readAttachment: ReadAttachment,
+  readInner: ReadInner,
 ): Promise<Document> {
   const extension = extname(options.name).toLowerCase();
   if (DRAWINGS.has(extension))
@@ -45,7 +45,7 @@ export async function readTextual(
     .toString()
     .replaceAll("\r", "");
   if (extension === ".eml" || (extension !== ".mbox" && isMail(header)))
-    return (await import("../web/mail.js")).readMail(bytes, readAttachment);
+    return (await import("../web/mail.js")).readMail(bytes, readInner);
 
   const text = await decodeText(bytes);
   const start = text.slice(0, 2048);

@@ -1,12 +1,10 @@
 import PostalMime, { type Address, type Attachment } from "postal-mime";
-import { type Block, type Document, ReadError } from "../document.js";
+import { type Block, type Document, ReadError, type ReadInner } from "../document.js";
 import { textBlock } from "../structure/blocks.js";
 import { isoDay } from "../structure/metadata.js";
 import { plainBlocks } from "../text/plain.js";
 import { htmlBlocks } from "./html-blocks.js";
 import { readHtml } from "./html.js";
-
-export type ReadAttachment = (bytes: Uint8Array, name: string) => Promise<Document>;
 
 const namesOf = (addresses: (Address | undefined)[] = []): string =>
   addresses
@@ -19,7 +17,7 @@ const dayOf = (header = ""): string | undefined =>
   isoDay(new Date(`${/\d{1,2} \w{3} \d{4}/.exec(header)?.[0]} UTC`));
 
 /** An attachment's blocks under a heading of its name. One that cannot be read says so, and the mail goes on. */
-async function readAttached({ filename, content }: Attachment, read: ReadAttachment): Promise<Document> {
+async function readAttached({ filename, content }: Attachment, read: ReadInner): Promise<Document> {
   const heading = textBlock(`Attachment: ${filename ?? "unnamed"}`, 1);
   try {
     const bytes = typeof content === "string" ? Buffer.from(content) : new Uint8Array(content);
@@ -35,7 +33,7 @@ async function readAttached({ filename, content }: Attachment, read: ReadAttachm
 }
 
 /** Reads a mail (EML), or a web page saved in one file (MHTML), which has the same form. */
-export async function readMail(bytes: Uint8Array, read: ReadAttachment): Promise<Document> {
+export async function readMail(bytes: Uint8Array, read: ReadInner): Promise<Document> {
   const mail = await PostalMime.parse(bytes, { forceRfc822Attachments: true });
   if (mail.html && !mail.to && !mail.from?.address?.includes("@")) return readHtml(mail.html);
 
