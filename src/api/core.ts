@@ -1,7 +1,9 @@
+import { Agent } from "../agent/agent.js";
 import { Activity } from "../base/activity.js";
 import { coalesced } from "../base/async.js";
 import { toFailure } from "../base/errors.js";
 import type { Host } from "../base/processes/host.js";
+import { ChatModels } from "../inference/chat/chat-models.js";
 import { Models } from "../inference/models.js";
 import { Indexer, type SyncOptions } from "../ingest/indexer.js";
 import { Watcher } from "../ingest/watcher.js";
@@ -10,6 +12,7 @@ import { SettingsFile } from "../settings/settings-file.js";
 import { Store } from "../store/store.js";
 import { VectorIndex } from "../store/vector-index.js";
 import { EventBus } from "./events.js";
+import { Runs } from "./runs.js";
 
 const LIBRARY_EVENT_MS = 250;
 
@@ -23,6 +26,9 @@ export class Core {
   readonly vectorIndex: VectorIndex;
   readonly indexer: Indexer;
   readonly searcher: Searcher;
+  readonly chatModels: ChatModels;
+  readonly agent: Agent;
+  readonly runs = new Runs();
   watcher?: Watcher;
   private readonly onChange = coalesced(LIBRARY_EVENT_MS, () => this.events.emit("libraryChanged", null));
 
@@ -38,6 +44,8 @@ export class Core {
     const { onChange } = this;
     this.indexer = new Indexer({ store, settings, models, vectorIndex, activity, host, onChange });
     this.searcher = new Searcher({ store, settings, models, vectorIndex });
+    const chatModels = (this.chatModels = new ChatModels(settings));
+    this.agent = new Agent({ store, settings, models, chatModels, searcher: this.searcher });
   }
 
   /** For a program that stays open: catches up with the folders, follows them, and starts Chroma. */
@@ -61,7 +69,13 @@ export class Core {
 
   async close(): Promise<void> {
     this.watcher?.close();
-    await Promise.all([this.indexer.close(), this.models.close(), this.vectorIndex.close()]);
+    await Promise.all([
+      this.runs.close(),
+      this.chatModels.close(),
+      this.indexer.close(),
+      this.models.close(),
+      this.vectorIndex.close(),
+    ]);
     this.store.db.close();
   }
 }

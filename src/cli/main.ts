@@ -3,10 +3,15 @@ import { readFileSync } from "node:fs";
 import { Command, CommanderError } from "commander";
 import { toFailure } from "../base/errors.js";
 import { packagePath } from "../base/package.js";
+import { addAskCommands } from "./commands/ask.js";
+import { addChatsCommands } from "./commands/chats.js";
 import { addLibraryCommands } from "./commands/library.js";
+import { addMemoryCommands } from "./commands/memory.js";
+import { addModelCommands } from "./commands/models.js";
 import { addSearchCommand } from "./commands/search.js";
 import { addServeCommand } from "./commands/serve.js";
 import { addSettingsCommands } from "./commands/settings.js";
+import { addTraceCommands } from "./commands/traces.js";
 import { warn } from "./output.js";
 
 const { version, description } = JSON.parse(readFileSync(packagePath("package.json"), "utf8")) as Record<
@@ -33,6 +38,11 @@ Examples:
 
 addLibraryCommands(program);
 addSearchCommand(program);
+addAskCommands(program);
+addChatsCommands(program);
+addTraceCommands(program);
+addMemoryCommands(program);
+addModelCommands(program);
 addSettingsCommands(program);
 addServeCommand(program);
 

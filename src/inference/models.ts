@@ -12,6 +12,8 @@ import type { Embedder, Reranker } from "./embedder.js";
 import { Installer, modelVersion } from "./installer.js";
 import { OLLAMA_PREFIX, ollamaEmbedder } from "./ollama/embedder.js";
 import type * as OnnxWorker from "./onnx/worker.js";
+import { OPENAI_PREFIX } from "./openai/client.js";
+import { openaiEmbedder } from "./openai/embedder.js";
 
 type Onnx = Worker<typeof OnnxWorker>["remote"];
 
@@ -21,7 +23,11 @@ export class Models {
   private readonly pool: Pool<typeof OnnxWorker>;
   private readonly installer: Installer;
 
-  constructor(host: Host, settings: SettingsFile, activity: Activity) {
+  constructor(
+    host: Host,
+    private readonly settings: SettingsFile,
+    activity: Activity,
+  ) {
     this.pool = new Pool(host, {
       module: "inference/onnx/worker",
       size: workerCount(),
@@ -39,7 +45,8 @@ export class Models {
   /** Undefined for "none". Throws for a name that means nothing. */
   embedder(name: string): Embedder | undefined {
     if (name === "none") return undefined;
-    if (name.startsWith(OLLAMA_PREFIX)) return ollamaEmbedder(name, this.closing.signal);
+    if (name.startsWith(OLLAMA_PREFIX)) return ollamaEmbedder(name, this.settings, this.closing.signal);
+    if (name.startsWith(OPENAI_PREFIX)) return openaiEmbedder(name, this.settings, this.closing.signal);
     const model = builtInModel("embedder", name);
     const condenses = !model.multilingual && !process.env.FULL;
     return {

@@ -11,6 +11,12 @@ export const settingsSchema = z.strictObject({
     .default(8192)
     .describe("The most that the chat model reads and writes at once."),
   maxSteps: whole(1, 50).default(6).describe("The most model calls for one answer."),
+  modelTimeout: z
+    .number()
+    .positive()
+    .max(290)
+    .default(240)
+    .describe("Seconds to wait for a reply to start. A pause in it may last a quarter of that."),
   memory: z.boolean().default(true).describe("Keep what you say about yourself for later chats."),
   traceMegabytes: whole(1, 100_000).default(200).describe("The oldest traces are deleted beyond this size."),
   openaiUrl: z
@@ -32,7 +38,7 @@ export const settingsSchema = z.strictObject({
     .string()
     .min(1)
     .default("all-MiniLM-L6-v2")
-    .describe('A built-in model, "ollama:NAME", or "none" to search by keyword alone.'),
+    .describe('A built-in model, "ollama:NAME", "openai:NAME", or "none" to search by keyword alone.'),
   reranker: z.string().min(1).default("ms-marco-MiniLM-L6-v2").describe('A built-in model, or "none".'),
   modelSource: z
     .string()

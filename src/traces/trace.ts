@@ -8,8 +8,8 @@ export interface SearchStep {
   /** The app always searches first. */
   by: "app" | "model";
   result: SearchResult;
-  /** The number by which each of `result.passages` is cited. Null where the context had no room for it. */
-  numbers: (number | null)[];
+  /** The number by which each of `result.passages` is cited. */
+  numbers: number[];
 }
 
 /** What a model was called for. */
@@ -81,6 +81,8 @@ export interface TraceInput {
   /** The earlier turns that were not yet folded into `summary`, oldest first. */
   history: { question: string; answer: string }[];
   summary: string;
+  /** The file that the chat last cited, which is what "this" means. */
+  focus?: string;
 }
 
 /** How one answer came about. */
@@ -93,6 +95,9 @@ export interface Trace extends TraceInput {
   steps: Step[];
   answer: string;
   found: boolean;
+  cited: { path: string; page: number | null; quote: string }[];
+  /** Those whose words a prompt or the answer may hold. */
+  files: string[];
   ms: number;
 }
 

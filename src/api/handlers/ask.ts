@@ -1,8 +1,9 @@
 import { z } from "zod";
-import type { Turn } from "../../agent/answer.js";
+import type { Question } from "../../agent/agent.js";
+import type { AnswerEvent, Turn } from "../../agent/answer.js";
 import { scopeSchema } from "../../search/scope.js";
+import type { Core } from "../core.js";
 import { handler } from "../handler.js";
-import { pending } from "./pending.js";
 
 const question = z.string().trim().min(1, "a question cannot be empty");
 const options = z.object({
@@ -14,22 +15,49 @@ const options = z.object({
   think: z.boolean().optional(),
 });
 
+function answer(core: Core, asked: Question, { runId, ...rest }: z.infer<typeof options>): Promise<Turn> {
+  const emit = (event: AnswerEvent) =>
+    runId !== undefined && core.events.emit("answering", { ...event, runId });
+  return core.runs.track(runId, async (signal) => {
+    const turn = await core.agent.ask(asked, { ...rest, signal, emit });
+    core.events.emit("chatsChanged", null);
+    return turn;
+  });
+}
+
 export const askHandlers = {
   /** Answers in a chat, or in a new one. A stop or a server's failure still gives a turn: see its `ending`. */
   ask: handler(
     options.extend({ question, chatId: z.string().optional(), ...scopeSchema.shape }),
-    pending<Turn>,
+    ({ question, chatId, runId, model, think, ...scope }, core) =>
+      answer(core, { question, chatId, scope }, { runId, model, think }),
   ),
 
-  /** Asks another question in a turn's place. That turn and those after it are replaced. */
-  editQuestion: handler(options.extend({ turnId: z.string(), question }), pending<Turn>),
+  /** Asks another question in a turn's place. That turn and those after it go, unless no word of an answer comes. */
+  editQuestion: handler(
+    options.extend({ turnId: z.string(), question }),
+    ({ turnId, question, ...rest }, core) => {
+      const replaces = core.agent.chats.turn(turnId);
+      return answer(core, { question, chatId: replaces.chatId, scope: replaces.scope, replaces }, rest);
+    },
+  ),
 
-  /** Answers a turn's question again. That turn and those after it are replaced. */
-  regenerate: handler(options.extend({ turnId: z.string() }), pending<Turn>),
+  /** Answers a turn's question again, replacing turns as `editQuestion` does. */
+  regenerate: handler(options.extend({ turnId: z.string() }), ({ turnId, ...rest }, core) => {
+    const replaces = core.agent.chats.turn(turnId);
+    const { question, chatId, scope } = replaces;
+    return answer(core, { question, chatId, scope, replaces }, rest);
+  }),
 
   /** Stops the question, replay or pull that was started with this id. */
-  stop: handler(z.object({ runId: z.string() }), pending<{ stopped: boolean }>),
+  stop: handler(z.object({ runId: z.string() }), ({ runId }, { runs }) => ({ stopped: runs.stop(runId) })),
 
   /** While the user types: loads the models, and has the server read the start of the prompt. It never fails. */
-  warmUp: handler(options.extend({ chatId: z.string().optional() }), pending<{ warm: boolean }>),
+  warmUp: handler(
+    options.extend({ chatId: z.string().optional() }),
+    async ({ chatId, runId, ...rest }, core) => {
+      const warming = core.runs.track(runId, (signal) => core.agent.warmUp(chatId, { ...rest, signal }));
+      return { warm: await warming.catch(() => false) };
+    },
+  ),
 };

@@ -1,30 +1,55 @@
 import { z } from "zod";
-import type { Chat, ChatSummary, Memory } from "../../agent/answer.js";
+import type { ChatSummary } from "../../agent/answer.js";
+import { chatAsMarkdown } from "../../agent/chats/markdown.js";
+import { canonicalPath } from "../../base/paths.js";
+import type { Core } from "../core.js";
 import { handler } from "../handler.js";
-import { pending } from "./pending.js";
 
 const chat = z.object({ chatId: z.string() });
 const memory = z.object({ id: z.int() });
-const text = z.string().trim().min(1, "it cannot be empty");
-const paths = z.object({ paths: z.array(z.string().min(1)).min(1) });
+const text = z.string().trim().min(1, "it cannot be empty").max(500);
+const paths = z.object({ paths: z.array(z.string().min(1).transform(canonicalPath)).min(1) });
+
+function changed<Result>({ events }: Core, result: Result): Result {
+  events.emit("chatsChanged", null);
+  return result;
+}
 
 export const chatHandlers = {
   /** The latest first. With a query, those whose title, questions or answers hold its words. */
-  chats: handler(z.object({ query: z.string().optional() }), pending<(ChatSummary & { excerpt?: string })[]>),
-  chat: handler(chat, pending<Chat>),
-  renameChat: handler(chat.extend({ title: text }), pending<ChatSummary>),
+  chats: handler(
+    z.object({ query: z.string().trim().optional() }),
+    ({ query }, { agent }): (ChatSummary & { excerpt?: string })[] =>
+      query ? agent.chats.search(query) : agent.chats.list(),
+  ),
+  chat: handler(chat, ({ chatId }, { agent }) => agent.chats.get(chatId)),
+  renameChat: handler(chat.extend({ title: text }), ({ chatId, title }, core) =>
+    changed(core, core.agent.chats.rename(chatId, title)),
+  ),
   /** Its traces go with it. */
-  deleteChat: handler(chat, pending<null>),
-  exportChat: handler(chat, pending<{ title: string; markdown: string }>),
+  deleteChat: handler(chat, ({ chatId }, core) => {
+    core.agent.chats.delete(chatId);
+    return changed(core, null);
+  }),
+  exportChat: handler(chat, ({ chatId }, { agent }) => {
+    const chat = agent.chats.get(chatId);
+    return { title: chat.title, markdown: chatAsMarkdown(chat) };
+  }),
 
   /** The chats that quote these files or folders, and how many traces do. For an offer made on removing them. */
-  quotationsOf: handler(paths, pending<{ chats: ChatSummary[]; traces: number }>),
+  quotationsOf: handler(paths, ({ paths }, { agent }) => agent.quotations.of(paths)),
   /** Erases their words from chats and traces, beyond recovery. */
-  clearQuotations: handler(paths, pending<{ chats: ChatSummary[]; traces: number }>),
+  clearQuotations: handler(paths, ({ paths }, core) => changed(core, core.agent.quotations.clear(paths))),
 
   /** The `memory` setting turns them off. */
-  memories: handler(z.object({}), pending<Memory[]>),
+  memories: handler(z.object({}), (_, { agent }) => agent.memories.all()),
   /** Without an id, adds one. */
-  saveMemory: handler(memory.partial().extend({ text }), pending<Memory>),
-  deleteMemory: handler(memory, pending<null>),
+  saveMemory: handler(memory.partial().extend({ text }), ({ id, text }, core) => {
+    const { memories } = core.agent;
+    return changed(core, id === undefined ? memories.add(text) : memories.edit(id, text));
+  }),
+  deleteMemory: handler(memory, ({ id }, core) => {
+    core.agent.memories.delete(id);
+    return changed(core, null);
+  }),
 };

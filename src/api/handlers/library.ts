@@ -26,9 +26,11 @@ export const libraryHandlers = {
 
   /** Takes folders or files out of the library. The files themselves are untouched. */
   remove: handler(z.object({ paths }), async ({ paths }, core) => {
+    /** Chats and traces are the user's own: offer `clearQuotations` for these. */
+    const quoted = core.agent.quotations.of(paths);
     const removed = await core.indexer.remove(paths);
     core.watcher?.updateSources();
-    return { files: removed.map((path) => ({ path, status: "removed" as const })) };
+    return { files: removed.map((path) => ({ path, status: "removed" as const })), quoted };
   }),
 
   list: handler(z.object({ in: path.optional() }), (input, { store }) => ({

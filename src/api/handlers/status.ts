@@ -6,7 +6,8 @@ export const statusHandlers = {
   /** For a program that has not searched yet: what would serve its searches. */
   checkVectorIndex: handler(z.object({}), (_, { vectorIndex }) => vectorIndex.check()),
 
-  status: handler(z.object({}), (_, core) => {
+  status: handler(z.object({}), async (_, core) => {
+    const chatModel = await core.chatModels.current();
     const { store, settings, models, vectorIndex, indexer, activity } = core;
     const { embedder, reranker } = settings.current;
     return {
@@ -17,6 +18,8 @@ export const statusHandlers = {
       embedder,
       /** Null when search does without one. */
       reranker: models.reranker(reranker)?.installed ? reranker : null,
+      /** Null when answers are quotations. */
+      chatModel,
       paused: indexer.paused,
       tasks: activity.tasks,
       /** What search lacks, and how to mend it. */

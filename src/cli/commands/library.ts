@@ -1,6 +1,7 @@
 import { text } from "node:stream/consumers";
 import type { Command } from "commander";
 import type { Lectern, Output } from "../../api/lectern.js";
+import type { LecternError } from "../../base/errors.js";
 import { count, inert, placeOf, print, styled, warn } from "../output.js";
 import { withProgress } from "../progress.js";
 import { inSession } from "../session.js";
@@ -44,12 +45,31 @@ export function addLibraryCommands(program: Command): void {
   program
     .command("remove <paths...>")
     .description("take folders or files out of the library; the files themselves are untouched")
-    .action((paths: string[], _: object, command: Command) =>
-      inSession(command, async ({ lectern, report }) =>
-        report(await withProgress(lectern, lectern.call("remove", { paths })), ({ files }) =>
-          print(`Removed ${count(files.length, "file")}.`),
-        ),
-      ),
+    .option(
+      "--clear-quotations",
+      "also erase their words from chats and traces, even if they were removed before",
+    )
+    .action((paths: string[], options: { clearQuotations?: boolean }, command: Command) =>
+      inSession(command, async ({ lectern, report }) => {
+        const cleared = options.clearQuotations && (await lectern.call("clearQuotations", { paths }));
+        const removed = await withProgress(lectern, lectern.call("remove", { paths })).catch(
+          (error: LecternError) => {
+            if (error.code !== "not-found" || !cleared || !(cleared.traces || cleared.chats.length))
+              throw error;
+            return { files: [], quoted: { chats: [], traces: 0 } };
+          },
+        );
+        const both = ({ chats, traces }: typeof removed.quoted) =>
+          `${count(chats.length, "chat")} and ${count(traces, "trace")}`;
+        report({ ...removed, cleared }, ({ files, quoted }) => {
+          print(`Removed ${count(files.length, "file")}.`);
+          if (cleared) print(`Cleared the quotations from ${both(cleared)}.`);
+          else if (quoted.traces || quoted.chats.length)
+            print(
+              `Quotations remain in ${both(quoted)}. To erase them, run this again with --clear-quotations.`,
+            );
+        });
+      }),
     );
 
   program

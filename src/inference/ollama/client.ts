@@ -18,5 +18,8 @@ export function ollamaUrl(): string {
 /** A client whose every request ends with `signal`. The library's own abort misses most kinds of call. */
 export async function ollamaClient(signal: AbortSignal): Promise<Ollama> {
   const { Ollama } = await import("ollama");
-  return new Ollama({ host: ollamaUrl(), fetch: (url, init) => fetch(url, { ...init, signal }) });
+  return new Ollama({
+    host: ollamaUrl(),
+    fetch: (url, init) => fetch(url, { ...init, signal, redirect: "error" }),
+  });
 }

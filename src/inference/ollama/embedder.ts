@@ -1,15 +1,20 @@
 import { LecternError, messageOf } from "../../base/errors.js";
+import type { SettingsFile } from "../../settings/settings-file.js";
 import { servedEmbedderTraits } from "../catalogue.js";
+import { cloudOrigin, remoteOrigin, requireConsent } from "../consent.js";
 import type { Embedder } from "../embedder.js";
 import { ollamaClient, ollamaUrl } from "./client.js";
 
 export const OLLAMA_PREFIX = "ollama:";
 const TIMEOUT_MS = 120_000;
 
-export function ollamaEmbedder(name: string, closing: AbortSignal): Embedder {
+export function ollamaEmbedder(name: string, settings: SettingsFile, closing: AbortSignal): Embedder {
   const model = name.slice(OLLAMA_PREFIX.length);
   const { multilingual, queryPrefix, passagePrefix } = servedEmbedderTraits(model);
-  const client = () => ollamaClient(AbortSignal.any([closing, AbortSignal.timeout(TIMEOUT_MS)]));
+  const client = () => {
+    requireConsent(settings.current, remoteOrigin(ollamaUrl()) ?? cloudOrigin(model));
+    return ollamaClient(AbortSignal.any([closing, AbortSignal.timeout(TIMEOUT_MS)]));
+  };
   const unavailable = (error: unknown) =>
     new LecternError(
       "unavailable",

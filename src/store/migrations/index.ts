@@ -1,5 +1,6 @@
 import { library } from "./001-library.js";
 import { names } from "./002-names.js";
+import { chats } from "./003-chats.js";
 
 /** A library's `user_version` counts the migrations that it has had. Never edit one that has been released. */
-export const migrations: string[] = [library, names];
+export const migrations: string[] = [library, names, chats];

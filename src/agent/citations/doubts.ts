@@ -1,0 +1,76 @@
+import type { Doubt } from "../answer.js";
+import { agrees, type Figure, figuresIn, scalesIn } from "./figures.js";
+import { chineseNamesLacking, mentions, MONTHS, type Name, namesIn } from "./names.js";
+import { differingDenial } from "./negation.js";
+
+/** What a sentence is held against. */
+export interface Source {
+  /** The sentences that it rests on. */
+  words: string;
+  /** Their passages, with titles, headings and table heads. */
+  around: string;
+}
+
+/** The months that a text names or, as in 2027-01-31, numbers. */
+const withMonths = (text: string) =>
+  text.replace(/\b\d{4}-(\d\d)(?=-\d\d\b)/g, (date, month) => `${MONTHS[Number(month) - 1] ?? ""} ${date}`);
+
+/** A figure from elsewhere in the passage will do, unless the sentence has put it in another's place. */
+function wrongFigures(sentence: string, { words, around }: Source): string[] {
+  const [claimed, stated, nearby] = [figuresIn(sentence), figuresIn(words), figuresIn(around)];
+  const scales = scalesIn(around);
+  const isAmong = (figure: Figure, others: Figure[]) => others.some((other) => agrees(figure, other, scales));
+  const unused = stated.filter((figure) => !claimed.some((claim) => agrees(claim, figure, scales)));
+  const sides = (text: string, { index, text: written }: Figure) => [
+    /[\p{L}]+[^\p{L}\d]*$|$/u
+      .exec(text.slice(Math.max(0, index - 6), index))![0]
+      .trim()
+      .slice(-2),
+    /^[^\p{L}\d]*\p{L}{1,2}|/u.exec(text.slice(index + written.length))![0].trim(),
+  ];
+  const displaces = (figure: Figure) => {
+    const own = sides(sentence, figure);
+    return unused.some(
+      (other) => other.kind === figure.kind && sides(words, other).some((side, i) => side && side === own[i]),
+    );
+  };
+  const isMonth = ({ value, index, text }: Figure) =>
+    /^(月|-\d\d\b)/.test(sentence.slice(index + text.length)) && mentions(around, MONTHS[value - 1] ?? "-");
+  return claimed
+    .filter((figure) => !isAmong(figure, stated) && !isMonth(figure))
+    .filter(
+      (figure) => displaces(figure) || !(isAmong(figure, nearby) || (figure.spelt && figure.value <= 10)),
+    )
+    .map(({ text }) => text);
+}
+
+/** The same goes for a name. */
+function wrongNames(sentence: string, { words, around }: Source, translated: boolean): string[] {
+  if (translated && !/\p{Script=Han}/u.test(sentence)) return [];
+  const unused = namesIn(words).filter(({ text }) => !mentions(sentence, text));
+  const displaces = (name: Name) =>
+    unused.some(({ before, after }) => before === name.before && after === name.after);
+  const lacking = namesIn(sentence)
+    .filter(({ text }) => !mentions(withMonths(words), text))
+    .filter((name) =>
+      name.opening
+        ? displaces(name) && isSubject(name, sentence)
+        : displaces(name) || !mentions(withMonths(around), name.text),
+    )
+    .map(({ text }) => text);
+  return translated ? lacking : [...lacking, ...chineseNamesLacking(sentence, around)];
+}
+
+/** An opening word that is followed as a name would be, and not as "Several" or "Using" is. */
+const isSubject = ({ text }: Name, sentence: string) =>
+  !/(ing|ly|ed)$/.test(text) && !sentence.includes(text.toLowerCase());
+
+/** Where a sentence's number, date, name or negation differs from its source. */
+export function doubtAbout(sentence: string, source: Source, translated: boolean): Doubt | undefined {
+  const figures = wrongFigures(sentence, source);
+  if (figures.length) return { kind: "number", words: figures };
+  const names = wrongNames(sentence, source, translated);
+  if (names.length) return { kind: "name", words: [...new Set(names)] };
+  const denial = translated ? undefined : differingDenial(sentence, source.words);
+  return denial ? { kind: "negation", words: [denial] } : undefined;
+}

@@ -1,0 +1,188 @@
+import { basename } from "node:path";
+import { languageOf } from "../../base/text/language.js";
+import { splitSentences } from "../../base/text/sentences.js";
+import { isUnspaced } from "../../base/text/words.js";
+import type { Doubt } from "../answer.js";
+import type { Piece } from "../evidence.js";
+import { doubtAbout } from "./doubts.js";
+import { agrees, type Figure, figuresIn, scalesIn } from "./figures.js";
+import { shareKnown, termsOf } from "./terms.js";
+
+/** One sentence of the evidence. */
+export interface Span {
+  piece: Piece;
+  start: number;
+  end: number;
+  text: string;
+  terms: Set<string>;
+  figures: Figure[];
+  scales: number[];
+}
+
+export interface Match {
+  /** What the sentence rests on, the closest first. Empty when it has no source. */
+  spans: Span[];
+  doubt?: Doubt;
+}
+
+/** Something that a sentence says: a term or a figure, the spans that have it, and how telling that is. */
+interface Feature {
+  holders: Set<Span>;
+  weight: number;
+}
+
+const MOST_SPANS = 4;
+/** What a further span must add, as a share of the sentence: from the same passage, and from another. */
+const LEAST_GAIN = { near: 0.1, far: 0.2 };
+/** The share of a sentence's terms that its source must have, and of those that the question did not supply. */
+const LEAST_SHARE = { all: 0.5, new: 0.4 };
+/** The model's own citation only settles a close call. */
+const HINT_BONUS = 1.1;
+
+const NO_SOURCE: Match = { spans: [], doubt: { kind: "no-source", words: [] } };
+
+function wordingOf(text: string): { terms: string[]; figures: Figure[] } {
+  const figures = figuresIn(text);
+  const blanked = figures
+    .filter(({ spelt }) => !spelt)
+    .reduceRight(
+      (rest, { index, text }) => `${rest.slice(0, index)} ${rest.slice(index + text.length)}`,
+      text,
+    );
+  return { terms: [...new Set(termsOf(blanked))], figures };
+}
+
+const surroundingsOf = ({ text, head, sources }: Piece) =>
+  [
+    ...sources.flatMap(({ passage: { path, title, sheet, headings = [], text } }) => [
+      basename(path),
+      title,
+      sheet,
+      ...headings,
+      text,
+    ]),
+    head,
+    text,
+  ].join("\n");
+
+/** Finds the words of the evidence that a sentence rests on, with no model. */
+export class Matcher {
+  private readonly spans: Span[] = [];
+  private readonly asked: Set<string>;
+  private piecesRead = 0;
+
+  /** `pieces` may grow between matches. */
+  constructor(
+    private readonly pieces: Piece[],
+    question: string,
+  ) {
+    this.asked = new Set(termsOf(question));
+  }
+
+  /** `hints` are the numbers that the model cited for the sentence. */
+  match(sentence: string, hints: number[] = []): Match {
+    this.readNewPieces();
+    const { terms, figures } = wordingOf(sentence);
+    const spans = this.closestSpans(terms, figures, hints);
+    if (!spans.length) return NO_SOURCE;
+
+    const words = spans.map(({ text }) => text).join("\n");
+    const around = [...new Set(spans.map(({ piece }) => piece))].map(surroundingsOf).join("\n");
+    const language = languageOf(sentence);
+    // A translation shares only figures and names with its source, so only those can be checked.
+    const translated =
+      language !== languageOf(spans[0]!.piece.text) &&
+      terms.length > 3 &&
+      (language === "en" ? /\p{Script=Han}/u.test(words) : language !== languageOf(around));
+    const known = new Set(termsOf(around));
+    const fresh = terms.filter((term) => !this.asked.has(term));
+    const hasFigure = spans.some((span) => figures.some((figure) => holds(span, figure)));
+    const isClose = translated
+      ? hasFigure || spans.some((span) => isHinted(span, hints))
+      : (shareKnown(terms, known) >= LEAST_SHARE.all || (hasFigure && !fresh.length)) &&
+        (shareKnown(fresh, known) >= LEAST_SHARE.new || (hasFigure && fresh.length < 3));
+    if (!isClose) return NO_SOURCE;
+    return { spans, doubt: doubtAbout(sentence, { words, around }, translated) };
+  }
+
+  /** The evidence's sentences that share most with the question, the closest first. */
+  closestToQuestion(): Span[] {
+    this.readNewPieces();
+    const features = this.featuresOf([...this.asked], []);
+    // The search has ranked the passages, and knows more than words.
+    const scoreOf = (span: Span) =>
+      gainOf(span, features) * (0.5 + (span.piece.sources[0]?.passage.score ?? 0));
+    const scored = this.spans
+      .map((span) => ({ span, score: scoreOf(span) }))
+      .sort((a, b) => b.score - a.score);
+    return scored.filter(({ score }) => score >= scored[0]!.score * 0.6).map(({ span }) => span);
+  }
+
+  /** Takes the span that explains most of the sentence, then any that explains much of the rest. */
+  private closestSpans(terms: string[], figures: Figure[], hints: number[]): Span[] {
+    let unexplained = this.featuresOf(terms, figures);
+    const total = unexplained.reduce((sum, { weight }) => sum + weight, 0);
+    const chosen: Span[] = [];
+    while (chosen.length < MOST_SPANS) {
+      let best: { span: Span; score: number } | undefined;
+      for (const span of new Set(unexplained.flatMap(({ holders }) => [...holders]))) {
+        const gain = gainOf(span, unexplained) / total;
+        const isNear = chosen.some(({ piece }) => piece.sources[0]?.n === span.piece.sources[0]?.n);
+        if (chosen.length && gain < LEAST_GAIN[isNear ? "near" : "far"]) continue;
+        const score = gain * (isNear || isHinted(span, hints) ? HINT_BONUS : 1) - span.terms.size * 1e-5;
+        if (!best || score > best.score) best = { span, score };
+      }
+      if (!best) break;
+      const { span } = best;
+      chosen.push(span);
+      unexplained = unexplained.filter(({ holders }) => !holders.has(span));
+    }
+    return chosen;
+  }
+
+  private featuresOf(terms: string[], figures: Figure[]): Feature[] {
+    const feature = (has: (span: Span) => boolean, importance: number) => {
+      const holders = new Set(this.spans.filter(has));
+      return {
+        holders,
+        weight: importance * Math.log(2 + this.spans.length / (holders.size || this.spans.length)),
+      };
+    };
+    return [
+      ...terms.map((term) =>
+        feature((span) => span.terms.has(term), isUnspaced(term) ? 0.3 * term.length : 1),
+      ),
+      ...figures.filter(({ spelt }) => !spelt).map((figure) => feature((span) => holds(span, figure), 1)),
+    ];
+  }
+
+  private readNewPieces(): void {
+    for (const piece of this.pieces.slice(this.piecesRead)) {
+      const scales = scalesIn(surroundingsOf(piece));
+      let start = 0;
+      for (const sentence of splitSentences(piece.text)) {
+        const text = sentence.trimEnd();
+        const terms = new Set(termsOf(text));
+        this.spans.push({
+          piece,
+          start,
+          end: start + text.length,
+          text,
+          terms,
+          figures: figuresIn(text),
+          scales,
+        });
+        start += sentence.length;
+      }
+    }
+    this.piecesRead = this.pieces.length;
+  }
+}
+
+const holds = ({ figures, scales }: Span, claimed: Figure) =>
+  figures.some((figure) => agrees(claimed, figure, scales));
+
+const isHinted = ({ piece }: Span, hints: number[]) => piece.sources.some(({ n }) => hints.includes(n));
+
+const gainOf = (span: Span, features: Feature[]) =>
+  features.reduce((sum, { holders, weight }) => sum + (holders.has(span) ? weight : 0), 0);

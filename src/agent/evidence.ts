@@ -1,0 +1,65 @@
+import { basename } from "node:path";
+import { GAP, type Passage } from "../search/result.js";
+
+export interface Numbered {
+  n: number;
+  passage: Passage;
+}
+
+/** An unbroken stretch of a passage, or a tool's result, that a sentence can rest on. */
+export interface Piece {
+  text: string;
+  /** The passage. For a computed result, those that it was computed from. */
+  sources: Numbered[];
+  /** The lines above a table's rows. */
+  head: string;
+  /** For a computed result, the words of each source. */
+  inputs?: Piece[];
+}
+
+/** All that the model has been shown for one answer. A passage keeps its number however often it is found. */
+export class Evidence {
+  readonly pieces: Piece[] = [];
+  /** The files whose words a prompt or the answer may hold. */
+  readonly files = new Set<string>();
+  private readonly numbers = new Map<number, number>();
+
+  constructor(private readonly headOf: (passageId: number) => string = () => "") {}
+
+  /** `isNew` is false for a passage whose every word was here before. */
+  add(passages: Passage[]): (Numbered & { isNew: boolean })[] {
+    return passages.map((passage) => {
+      const n = this.numbers.get(passage.id) ?? this.numbers.size + 1;
+      this.numbers.set(passage.id, n);
+      this.files.add(passage.path);
+      const known = this.pieces.filter(({ sources }) => sources[0]?.passage.path === passage.path);
+      // A table's head is repeated above rows that do not follow it in the document.
+      const head = this.headOf(passage.id);
+      const body = passage.text.startsWith(head) ? passage.text.slice(head.length) : passage.text;
+      const texts = [...(body === passage.text ? [] : [head]), ...body.split(GAP)].map((text) => text.trim());
+      const isKnown = (text: string) =>
+        known.some((piece) => piece.sources[0]!.passage.page === passage.page && piece.text.includes(text));
+      const fresh = texts.filter((text) => text && !isKnown(text));
+      this.pieces.push(...fresh.map((text) => ({ text, head, sources: [{ n, passage }] })));
+      return { n, passage, isNew: fresh.length > 0 };
+    });
+  }
+
+  /** For a tool that computes: a sentence that rests on its result cites the passages with these numbers. */
+  addComputed(text: string, numbers: number[]): void {
+    const isOwn = (n: number) => (piece: Piece) => piece.sources[0]?.n === n && !piece.inputs;
+    const inputs = numbers.flatMap((n) => this.pieces.findLast(isOwn(n)) ?? []);
+    this.pieces.push({ text, sources: inputs.flatMap(({ sources }) => sources), head: "", inputs });
+  }
+}
+
+export function labelOf({ path, page, slide, sheet }: Passage): string {
+  return [basename(path), page && `p.${page}`, slide && `slide ${slide}`, sheet].filter(Boolean).join(" ");
+}
+
+/** A document must not be able to spell a chat template's own tokens. */
+export const plain = (text: string) => text.replaceAll("<|", "< |");
+
+/** A passage as a model reads it. */
+export const shown = ({ n, passage }: Numbered): string =>
+  plain(`[${n}] ${[labelOf(passage), passage.headings?.at(-1)].filter(Boolean).join(": ")}\n${passage.text}`);

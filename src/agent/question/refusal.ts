@@ -1,0 +1,25 @@
+import type { SearchResult } from "../../search/result.js";
+
+const SOURCES =
+  "(?:documents?|passages?|texts?|context|sources?|excerpts?|files?|information (?:provided|given)|(?:provided|given) information)";
+const REFUSAL = new RegExp(
+  [
+    `\\b(?:the|these|those|your|this) (?:\\w+ ){0,2}${SOURCES}(?: \\w+){0,2} (?:do|does|did)(?: not|n['’]t) (?:\\w+ly )?(?:say|mention|contain|provide|specify|state|answer|include|give|address|cover|discuss|have)`,
+    `\\b(?:not|n['’]t|no (?:information|mention|answer)\\b.{0,80}) ?(?:\\w+ly )?(?:mentioned|provided|specified|stated|found|given|available)? ?in (?:the|these|your) (?:\\w+ )?${SOURCES}`,
+    `\\bnone of the (?:\\w+ )?${SOURCES}`,
+    `\\bI (?:do not|don['’]t|cannot|can['’]t|could not|couldn['’]t|am unable to) (?:know|find|answer|determine|have (?:enough|any|that|the) information)`,
+    "(?:文档|资料|文中|段落|材料|上下文|提供的(?:信息|内容|文本))[中里]?.{0,4}(?:没有|未|并未|不包含)(?:明确|直接)?(?:提|说|包含|涉及|给出|找到|相关|关于|回答)",
+    "无法(?:根据.{1,12})?回答|^我不知道",
+  ].join("|"),
+  "i",
+);
+
+/** Whether a sentence says that the documents do not answer. */
+export const isRefusal = (sentence: string): boolean => REFUSAL.test(sentence);
+
+/** Whether a search found anything on the question's subject. No one signal is enough to say that it did not. */
+export function isOnTopic({ passages, signals: { logit, cosine = 0, coverage } }: SearchResult): boolean {
+  if (!passages.length) return false;
+  if (logit !== undefined) return logit > -6 || coverage > 0.5 || cosine > 0.5;
+  return coverage > 0.2;
+}

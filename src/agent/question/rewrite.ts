@@ -1,0 +1,72 @@
+import { z } from "zod";
+import { messageOf } from "../../base/errors.js";
+import type { TraceInput } from "../../traces/trace.js";
+import { shareKnown, termsOf } from "../citations/terms.js";
+import { Budget, tokensOf } from "../loop/budget.js";
+import { callModel, type ModelRun } from "../loop/model-call.js";
+import { protocolFor } from "../loop/protocol.js";
+import { looseJson } from "../loop/text-calls.js";
+import type { Toolbox } from "../loop/tool.js";
+import { openingOf, SYSTEM } from "../prompt.js";
+
+const MOST_QUERIES = 3;
+const MOST_TOKENS = 120;
+const reply = z.object({ queries: z.array(z.string()).min(1).max(MOST_QUERIES) });
+
+const request = (question: string) =>
+  `My next question is: "${question}"\nDo not answer it. Rewrite it as a full question that names its subject, in its own language. ` +
+  `If it is vague, write up to ${MOST_QUERIES}. Reply as JSON: {"queries":["…"]}`;
+
+const POINTS_BACK =
+  /^(and|but|what about|how about)\b|\b(it|its|they|them|their|he|she|his|her|this|that|these|those|there|then|same)\b|[它他她其该此这那]|呢[?？]?$/i;
+
+/** Whether a question could not be searched as it stands. */
+const leansOnChat = (question: string) => POINTS_BACK.test(question) || termsOf(question).length < 3;
+
+/** Without a rewrite, a question that leans on the chat is also searched together with the one before. */
+export function ownWords({ question, history }: TraceInput): string[] {
+  const subject = history.findLast((turn) => !leansOnChat(turn.question)) ?? history.at(-1);
+  return subject && leansOnChat(question) ? [`${subject.question} ${question}`, question] : [question];
+}
+
+/** The queries to search for a follow-up. */
+export async function rewritten(run: ModelRun, input: TraceInput, toolbox: Toolbox): Promise<string[]> {
+  const { question, history, summary } = input;
+  const { recorder, model } = run;
+  run.emit({ type: "working", on: "rewrite" });
+  try {
+    // The prompt starts as the answer's will, so that the server reads the chat once for both.
+    const { messages: start, tools } = protocolFor(model.info.tools).offer(SYSTEM, toolbox);
+    const room = new Budget(model.info).prompt / 2 - tokensOf(start);
+    const messages = [
+      ...start,
+      ...openingOf({ history, summary, question: request(question) }, room).messages,
+    ];
+    const schema = z.toJSONSchema(reply);
+    const { prose } = await callModel(run, {
+      purpose: "rewrite",
+      messages,
+      tools,
+      schema,
+      maxTokens: MOST_TOKENS,
+    });
+    const written = reply.safeParse(looseJson(prose)).data?.queries ?? [];
+
+    // A weak model repeats an old question, or the new one as it stands, or wanders off.
+    const asked = termsOf(question);
+    const said = new Set(termsOf([summary, question, ...history.flatMap(Object.values)].join("\n")));
+    const queries = written.filter((query) => {
+      const terms = termsOf(query);
+      const addsSubject = terms.some((term) => said.has(term) && !asked.includes(term));
+      return shareKnown(asked, new Set(terms)) >= 0.5 && (addsSubject || !leansOnChat(question));
+    });
+    if (!queries.length) throw new Error("the model's queries do not stand for the question");
+    const all = [...new Set(leansOnChat(question) ? queries : [question, ...queries])].slice(0, MOST_QUERIES);
+    recorder.add({ kind: "rewrite", queries: all });
+    return all;
+  } catch (error) {
+    run.signal.throwIfAborted();
+    recorder.decide("search-own-words", `Rewriting failed: ${messageOf(error)}`);
+    return ownWords(input);
+  }
+}

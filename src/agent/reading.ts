@@ -1,0 +1,81 @@
+import { basename, dirname, relative } from "node:path";
+import { isWithin } from "../base/paths.js";
+import { fold } from "../base/text/words.js";
+import type { Passage, SearchResult } from "../search/result.js";
+import { filesInScope, type Scope } from "../search/scope.js";
+import type { Searcher } from "../search/searcher.js";
+import type { SearchableFile } from "../store/files.js";
+import { textOf } from "../store/passage.js";
+import type { Store } from "../store/store.js";
+import type { SearchStep } from "../traces/trace.js";
+import { Evidence } from "./evidence.js";
+import type { Run } from "./loop/model-call.js";
+import { isOnTopic } from "./question/refusal.js";
+
+/** `name` is its path below the folder that all the files in scope share. */
+export type NamedFile = SearchableFile & { name: string };
+
+/** One question's view of the library: nothing outside its scope, and whatever is read becomes evidence. */
+export class Reading {
+  readonly evidence: Evidence;
+  readonly searches: SearchResult[] = [];
+  /** Whether anything seen so far bears on the question. */
+  onTopic = false;
+
+  constructor(
+    private readonly library: { store: Store; searcher: Searcher },
+    private readonly run: Run,
+    private readonly scope: Scope,
+  ) {
+    this.evidence = new Evidence((id) => library.store.contents.passages([id])[0]?.head ?? "");
+  }
+
+  async search(query: string, by: SearchStep["by"], topK?: number) {
+    const { recorder, emit, signal } = this.run;
+    const at = recorder.elapsed;
+    emit({ type: "working", on: "search", detail: query });
+    const result = await this.library.searcher.search({ query, scope: this.scope, topK });
+    const numbered = this.evidence.add(result.passages);
+    this.searches.push(result);
+    this.onTopic ||= isOnTopic(result);
+    recorder.add({ kind: "search", query, by, result, numbers: numbered.map(({ n }) => n) }, at);
+    signal.throwIfAborted();
+    return numbered;
+  }
+
+  /** In order of path. */
+  files(): NamedFile[] {
+    const byPath = new Map(filesInScope(this.library.store, this.scope).map((file) => [file.path, file]));
+    const files = [...byPath.values()].sort((a, b) => (a.path < b.path ? -1 : 1));
+    let root = dirname(files[0]?.path ?? "");
+    while (root !== dirname(root) && !isWithin(files.at(-1)?.path ?? root, root)) root = dirname(root);
+    return files.map((file) => ({ ...file, name: relative(root, file.path) }));
+  }
+
+  /** The files that go by this path, file name or title. */
+  filesCalled(name: string) {
+    const wanted = fold(name.replace(/^["'“《]|["'”》]$/g, ""));
+    const files = this.files();
+    const exact = files.filter((file) => file.path === name || file.name === name);
+    const namesOf = ({ path, title }: SearchableFile) => [
+      basename(path),
+      basename(path).replace(/\.\w+$/, ""),
+      title,
+    ];
+    return exact.length
+      ? exact
+      : files.filter((file) => namesOf(file).some((own) => own && fold(own) === wanted));
+  }
+
+  passagesOf({ path, title, contentId }: SearchableFile): Passage[] {
+    return this.library.store.contents.passagesOf(contentId).map((stored) => ({
+      ...stored.place,
+      id: stored.id,
+      path,
+      title: title ?? undefined,
+      page: stored.place.page ?? null,
+      text: textOf(stored),
+      score: 1,
+    }));
+  }
+}

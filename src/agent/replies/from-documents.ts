@@ -1,0 +1,72 @@
+import { splitSentences } from "../../base/text/sentences.js";
+import { Citer } from "../citations/citer.js";
+import { Matcher } from "../citations/matcher.js";
+import { libraryTools } from "../library-tools.js";
+import { runLoop } from "../loop/loop.js";
+import { Toolbox } from "../loop/tool.js";
+import type { Recalled } from "../memory/memories.js";
+import { openingOf, SYSTEM } from "../prompt.js";
+import { isRefusal } from "../question/refusal.js";
+import { ownWords, rewritten } from "../question/rewrite.js";
+import { converse } from "./conversation.js";
+import { asMarkdown, phrasesFor } from "./phrases.js";
+import { quotationsOf } from "./quotations.js";
+import { type Asking, type Reply, uncited } from "./reply.js";
+
+const QUOTED_SENTENCES = 3;
+const ABOUT_SELF = /\b(my|am i|do i|did i)\b|我/i;
+
+/** Searches, then lets the model answer or search further, and ties what it says to the evidence. */
+export async function fromDocuments(asking: Asking, { preferences, facts }: Recalled): Promise<Reply> {
+  const { input, model, reading, recorder, draft } = asking;
+  const { question } = input;
+  const tools = libraryTools(reading);
+  const memories = [...preferences, ...facts];
+
+  const isFollowUp = input.history.length > 0;
+  const queries =
+    model && isFollowUp ? await rewritten({ ...asking, model }, input, new Toolbox(tools)) : ownWords(input);
+  const found = [];
+  for (const query of queries) found.push((await reading.search(query, "app")).filter(({ isNew }) => isNew));
+  // Each query's best passage comes before any query's second.
+  const passages = found
+    .flatMap((numbered) => numbered.map((passage, rank) => ({ ...passage, rank })))
+    .sort((a, b) => a.rank - b.rank);
+
+  const refuse = (reason: string) => {
+    recorder.decide("refuse", reason);
+    const { notFound, noDocuments } = phrasesFor(question);
+    return uncited("refusal", passages.length || reading.files().length ? notFound : noDocuments);
+  };
+  if (!reading.onTopic) {
+    if (facts.length && ABOUT_SELF.test(question))
+      return converse(asking, memories, facts.map((fact) => `> ${asMarkdown(fact)}`).join("\n\n"));
+    // A model with tools of its own may find it in other words, or in another language. Others would make it up.
+    if (!model?.info.tools) return refuse("The search found nothing on the question's subject.");
+  }
+  const quote = () => {
+    const spans = new Matcher(reading.evidence.pieces, queries[0]!).closestToQuestion();
+    return quotationsOf(spans.slice(0, QUOTED_SENTENCES), question);
+  };
+  if (!model) return quote();
+
+  const citer = new Citer(reading.evidence, [question, ...queries].join("\n"));
+  const reply = (written: string, final: boolean): Reply => ({
+    kind: isRefusal(splitSentences(written)[0] ?? "") ? "refusal" : "answer",
+    ...citer.cite(written, final),
+  });
+  const { answer, limit } = await runLoop(
+    { ...asking, model },
+    {
+      system: SYSTEM,
+      tools,
+      think: input.think,
+      opening: (room) => openingOf({ ...input, passages, memories }, room),
+      onAnswer: (written) => reading.onTopic && draft((final) => reply(written, final)),
+    },
+  );
+  const answered = reply(answer, true);
+  const isMatched = answered.sentences.length > 0 && answered.sentences.every(({ supported }) => supported);
+  if (!reading.onTopic && !isMatched) return refuse("No search found anything on the question's subject.");
+  return answered.answer ? { ...answered, limit } : { ...quote(), limit: "The model gave no answer." };
+}
