@@ -9,6 +9,7 @@ const passage = z.looseObject({ id: number, path: text, page: number.nullable(),
 const candidate = passage.extend({
   stages: z.record(text, z.object({ score: number, rank: number })),
   outcome: text,
+  reasons: texts,
 });
 const step = <Kind extends string>(kind: Kind, shape: z.ZodRawShape) =>
   z.looseObject({ kind: z.literal(kind), at: number, ms: number, ...shape });
@@ -38,6 +39,7 @@ export const traceSchema = z.object({
           signals: z.looseObject({ coverage: number }),
           timings: z.record(text, number),
           notices: texts,
+          words: texts,
         }),
       }),
       step("model", {

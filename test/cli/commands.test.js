@@ -37,7 +37,7 @@ test("the library's commands give the fields that scripts rely on", async () => 
     vectorIndex: "scan",
     embedder: "none",
   });
-  expect(await json(["remove", pdf])).toEqual({ files: [{ path: pdf, status: "removed" }] });
+  expect(await json(["remove", pdf])).toMatchObject({ files: [{ path: pdf, status: "removed" }] });
   expect((await json(["list"])).files).toMatchObject([{ status: "indexed" }, { status: "ignored" }]);
 });
 

@@ -103,7 +103,7 @@ export class Chats {
 
   delete(id: string): void {
     this.store.db.run("DELETE FROM chats WHERE id = ?", this.summaryOf(id).id);
-    this.store.db.eraseDeleted();
+    this.store.db.emptyLog();
   }
 
   /** A citation of a file that was only moved follows it. */

@@ -67,7 +67,7 @@ export class Quotations {
       for (const { id, path } of turns)
         db.run("DELETE FROM turnFiles WHERE turnId = ? AND path = ?", id, path);
     });
-    db.eraseDeleted();
+    db.emptyLog();
     return quoting;
   }
 

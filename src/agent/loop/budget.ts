@@ -5,8 +5,8 @@ import { overflowedContext } from "../../inference/chat/faults.js";
 const TEMPLATE_TOKENS = 6;
 /** A model's own tokenizer makes more of most text than the estimate does. */
 const MARGIN = 0.8;
-const SHRINK = 0.6;
-const MOST_SHRINKS = 4;
+const SHRINK = 0.7;
+const MOST_SHRINKS = 6;
 
 export const tokensOf = (messages: ChatMessage[]): number =>
   messages.reduce(
@@ -27,6 +27,8 @@ export function clipped(text: string, tokens: number): string {
 export class Budget {
   readonly reply: number;
   prompt: number;
+  /** What the last prompt left of its room. */
+  unused = 0;
   private shrinks = 0;
 
   constructor({ contextTokens, thinking }: ModelInfo, think = false) {
@@ -41,7 +43,7 @@ export class Budget {
         return await attempt();
       } catch (error) {
         if (!overflowedContext(error) || this.shrinks++ >= MOST_SHRINKS) throw error;
-        this.prompt = Math.floor(this.prompt * SHRINK);
+        this.prompt = Math.floor((this.prompt - this.unused) * SHRINK);
       }
   }
 }

@@ -29,8 +29,8 @@ export interface LoopResult {
   limit?: string;
 }
 
-/** The rest of the prompt's room is kept for tools' results. */
-const OPENING_SHARE = 0.75;
+/** The share of the prompt's room that is kept for tools' results. */
+const RESERVED = 0.25;
 const LEAST_OBSERVATION_TOKENS = 80;
 const NOTE_TOKENS = 40;
 const MOST_CALLS_A_STEP = 4;
@@ -106,7 +106,8 @@ class Loop {
     run.emit({ type: "working", on: call.purpose });
     try {
       return await budget.within(() => {
-        const { request, leftOut } = this.prompt(offerTools, note);
+        const { request, leftOut, room } = this.prompt(offerTools, note);
+        budget.unused = room;
         if (JSON.stringify(leftOut) !== this.leftOut)
           run.recorder.add({ kind: "budget", contextTokens: run.model.info.contextTokens, leftOut });
         this.leftOut = JSON.stringify(leftOut);
@@ -133,7 +134,8 @@ class Loop {
     const offer = this.protocol.offer(this.task.system, this.toolbox);
     let room = this.budget.prompt - NOTE_TOKENS - tokensOf(offer.messages);
     room -= estimateTokens(JSON.stringify(offer.tools ?? []));
-    const opening = this.task.opening(this.task.tools.length ? room * OPENING_SHARE : room);
+
+    const opening = this.task.opening(this.task.tools.length ? room * (1 - RESERVED) : room);
     const messages = [...offer.messages, ...opening.messages];
     const leftOut = [...opening.leftOut];
     room -= tokensOf(opening.messages);

@@ -41,7 +41,7 @@ function settled(text: string): string {
   if (LINE_MARKERS.some((marker) => marker.startsWith(line))) return text.slice(0, lineStart);
   for (let length = Math.min(text.length, 14); length > 0; length--)
     if (MARKERS.some((marker) => marker.length > length && marker.startsWith(text.slice(-length))))
-      return text.slice(0, -length);
+      return settled(text.slice(0, -length));
   return text;
 }
 

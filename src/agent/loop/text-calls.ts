@@ -96,7 +96,7 @@ export function writtenCalls(text: string, tools: string[], final: boolean): Wri
     if (isCall || meant || (unfinished && !final)) found.prose = found.prose.slice(0, index);
     if (isCall) found.calls.push(...reading!.calls);
     else if (meant) found.broken = true;
-    position = index + opening.length + (reading?.length ?? 0);
+    position = index + opening.length + (isCall ? reading!.length : 0);
   }
   return { ...found, broken: found.broken && !found.calls.length };
 }

@@ -47,7 +47,7 @@ export class Memories {
 
   delete(id: number): void {
     if (!this.db.run("DELETE FROM memories WHERE id = ?", id).changes) missing(id);
-    this.db.eraseDeleted();
+    this.db.emptyLog();
   }
 
   /** By meaning where the embedder works and knows the language, and by shared words. */
