@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, realpathSync } from "node:fs";
 import { createRequire } from "node:module";
 import { delimiter, join } from "node:path";
 
@@ -15,15 +15,22 @@ export function loadBinding(): Binding {
   ) as Binding;
 }
 
+/** npm puts the package's own launcher first on PATH, and that runs the bundled server again. */
+export function chromaOnPath(): string | undefined {
+  return (process.env.PATH ?? "")
+    .split(delimiter)
+    .filter(Boolean)
+    .map((folder) => join(folder, process.platform === "win32" ? "chroma.exe" : "chroma"))
+    .find((path) => existsSync(path) && !realpathSync(path).includes("node_modules"));
+}
+
 /** The server that comes with the chromadb package, else the `chroma` on PATH. Throws if there is neither. */
 export function findChroma(): { bundled: true } | { bundled: false; path: string } {
   try {
     loadBinding();
     return { bundled: true };
   } catch (error) {
-    const name = process.platform === "win32" ? "chroma.exe" : "chroma";
-    const folders = (process.env.PATH ?? "").split(delimiter).filter(Boolean);
-    const path = folders.map((folder) => join(folder, name)).find((path) => existsSync(path));
+    const path = chromaOnPath();
     if (path) return { bundled: false, path };
     const fault = (error as Error).message.split("\n")[0]!;
     const cause = /GLIBC/.test(fault) ? "needs a newer glibc" : `does not load here (${fault})`;
