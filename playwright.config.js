@@ -7,6 +7,7 @@ export default defineConfig({
   timeout: 240_000,
   expect: { timeout: 60_000 },
   reporter: "list",
+  use: { actionTimeout: 60_000 },
   projects: [
     { name: "window", testIgnore: "installed/**" },
     { name: "installed", testMatch: "installed/**" },
