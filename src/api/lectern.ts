@@ -10,6 +10,7 @@ import { askHandlers } from "./handlers/ask.js";
 import { browseHandlers } from "./handlers/browse.js";
 import { chatModelHandlers } from "./handlers/chat-models.js";
 import { chatHandlers } from "./handlers/chats.js";
+import { doctorHandlers } from "./handlers/doctor.js";
 import { libraryHandlers } from "./handlers/library.js";
 import { searchHandlers } from "./handlers/search.js";
 import { settingsHandlers } from "./handlers/settings.js";
@@ -22,6 +23,7 @@ const handlers = {
   ...searchHandlers,
   ...settingsHandlers,
   ...statusHandlers,
+  ...doctorHandlers,
   ...askHandlers,
   ...chatHandlers,
   ...chatModelHandlers,

@@ -5,7 +5,9 @@ import { toFailure } from "../base/errors.js";
 import { packagePath } from "../base/package.js";
 import { addAskCommands } from "./commands/ask.js";
 import { addChatsCommands } from "./commands/chats.js";
+import { addDoctorCommand } from "./commands/doctor.js";
 import { addLibraryCommands } from "./commands/library.js";
+import { addMcpCommand } from "./commands/mcp.js";
 import { addMemoryCommands } from "./commands/memory.js";
 import { addModelCommands } from "./commands/models.js";
 import { addSearchCommand } from "./commands/search.js";
@@ -44,7 +46,9 @@ addTraceCommands(program);
 addMemoryCommands(program);
 addModelCommands(program);
 addSettingsCommands(program);
+addDoctorCommand(program);
 addServeCommand(program);
+addMcpCommand(program);
 
 // As in `lectern list | head`.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => process.exit(error.code === "EPIPE" ? 0 : 1));

@@ -33,6 +33,16 @@ export const askHandlers = {
       answer(core, { question, chatId, scope }, { runId, model, think }),
   ),
 
+  /** Answers a question by itself: it sees no chat and no memory, and leaves none. */
+  askOnce: handler(
+    options.extend({ question, ...scopeSchema.shape }),
+    ({ question, runId, model, think, ...scope }, { runs, agent }) =>
+      runs.track(
+        runId,
+        async (signal) => (await agent.tryOut(question, scope, { model, think, signal })).turn,
+      ),
+  ),
+
   /** Asks another question in a turn's place. That turn and those after it go, unless no word of an answer comes. */
   editQuestion: handler(
     options.extend({ turnId: z.string(), question }),
