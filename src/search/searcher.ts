@@ -62,7 +62,7 @@ export class Searcher {
         };
       }
       if (plan.uses("following") && plan.files?.size !== 1) follow(store, contenders, plan);
-      const { runs, outcomes } = selectEvidence(contenders, plan);
+      const { runs, outcomes } = selectEvidence(store, contenders, plan);
       return { passages: runs.flatMap((run) => presenter.run(run)), outcomes };
     });
     const listed = contenders.filter(

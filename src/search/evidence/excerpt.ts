@@ -33,33 +33,34 @@ export function sentencesOf({ passage }: Contender, concepts: Concept[]): Senten
   return texts.map((text, i) => ({ text, tokens: tokens[i]!, share: odds[i]! / total }));
 }
 
-const keptTokens = (sentences: Sentence[], kept: boolean[]) =>
-  sentences.reduce((sum, { tokens }, i) => sum + (kept[i] ? tokens : 0), 0);
+const wordsSent = (excerpts: Excerpt[]) => excerpts.map((excerpt) => textOfRun([excerpt])).join(" ");
 
-export const tokensOf = ({ contender, sentences, kept }: Excerpt): number =>
-  keptTokens(sentences, kept) + estimateTokens(contender.passage.head);
+/** What the excerpts cost a model. */
+export const tokensOf = (excerpts: Excerpt[]): number => estimateTokens(wordsSent(excerpts));
 
-export const whole = (contender: Contender, sentences: Sentence[]): Excerpt => ({
-  contender,
-  sentences,
-  kept: sentences.map(() => true),
-});
+/** How much they say: UTF-8 bytes measure that about alike in English, Chinese and figures. */
+export const sizeOf = (excerpts: Excerpt[]): number => Buffer.byteLength(wordsSent(excerpts));
+
+export const whole = (contender: Contender, sentences: Sentence[]): Excerpt => ({ contender, sentences, kept: sentences.map(() => true) });
+
+/** The sentences at one end of a passage, up to the first that brings them to `size`. */
+export function edge(contender: Contender, sentences: Sentence[], side: "start" | "end", size: number): Excerpt {
+  const excerpt = { contender, sentences, kept: sentences.map(() => false) };
+  for (let n = 0; n < sentences.length && (n === 0 || sizeOf([excerpt]) < size); n++) excerpt.kept[side === "start" ? n : sentences.length - 1 - n] = true;
+  return excerpt;
+}
 
 /** Keeps the sentences whose share of the answer is worth `price` a token, and enough beside them to make sense. */
 export function trimmed(contender: Contender, sentences: Sentence[], price: number): Excerpt {
   const worth = (i: number) => sentences[i]!.share / (sentences[i]!.tokens || 1);
   const kept = sentences.map((_, i) => worth(i) >= price);
-  while (kept.includes(false) && tokensOf({ contender, sentences, kept }) < T.min) {
-    const choices = [...kept.keys()].filter(
-      (i) => !kept[i] && (kept[i - 1] || kept[i + 1] || !kept.includes(true)),
-    );
+  const excerpt = { contender, sentences, kept };
+  while (!kept.includes(true) || (kept.includes(false) && sizeOf([excerpt]) < T.min)) {
+    const choices = [...kept.keys()].filter((i) => !kept[i] && (kept[i - 1] || kept[i + 1] || !kept.includes(true)));
     kept[choices.reduce((a, b) => (worth(b) > worth(a) ? b : a))] = true;
   }
-  if (!kept.includes(true)) kept[[...kept.keys()].reduce((a, b) => (worth(b) > worth(a) ? b : a))] = true;
   const all = whole(contender, sentences);
-  return keptTokens(sentences, kept) >= T.whole * keptTokens(sentences, all.kept)
-    ? all
-    : { contender, sentences, kept };
+  return sizeOf([excerpt]) >= T.whole * sizeOf([all]) ? all : excerpt;
 }
 
 /** The words of consecutive excerpts as one text. A table's head comes once, however little of the table is left. */

@@ -1,8 +1,10 @@
-import type { Contender } from "../ranking/contender.js";
+import type { Store } from "../../store/store.js";
+import { type Contender, contendersFor } from "../ranking/contender.js";
+import type { Concept } from "../query/concepts.js";
 import type { Plan } from "../ranking/plan.js";
 import type { Outcome } from "../result.js";
 import { T } from "../t.js";
-import { type Excerpt, sentencesOf, tokensOf, trimmed, whole } from "./excerpt.js";
+import { edge, type Excerpt, sentencesOf, sizeOf, tokensOf, trimmed, whole } from "./excerpt.js";
 
 export interface Selection {
   /** Runs of neighbouring passages, best first. */
@@ -18,7 +20,7 @@ const LEAST_SHARED_WORDS = 0.85;
  * Every token delays the answer, so a passage is sent only if its chance of holding the answer is worth its
  * length. One clear winner goes alone; among many doubtful ones, the best sentences of several do.
  */
-export function selectEvidence(contenders: Contender[], plan: Plan): Selection {
+export function selectEvidence(store: Store, contenders: Contender[], plan: Plan): Selection {
   const outcomes = new Map<Contender, Outcome>();
   const considered: Contender[] = [];
   for (const [rank, contender] of contenders.entries()) {
@@ -31,26 +33,38 @@ export function selectEvidence(contenders: Contender[], plan: Plan): Selection {
     .map((chance, i) => ({ chance, contender: considered[i]! }))
     .sort((a, b) => b.chance - a.chance);
 
-  const chosen: Excerpt[] = [];
-  let tokens = 0;
+  const chosen = new Map<number, Excerpt>();
+  const spent = () => tokensOf([...chosen.values()]);
   for (const { chance, contender } of offers) {
     const isBest = contender === considered[0];
     if (!isBest && chance < T.lambda * 10) break;
+    if (chosen.has(contender.passage.id)) continue;
     const sentences = sentencesOf(contender, concepts);
-    const excerpt =
-      isBest || !plan.uses("trimming")
-        ? whole(contender, sentences)
-        : trimmed(contender, sentences, T.lambda / chance);
+    const excerpt = isBest || !plan.uses("trimming") ? whole(contender, sentences) : trimmed(contender, sentences, T.lambda * T.eTrim / chance);
     const share = sentences.reduce((sum, sentence, i) => sum + (excerpt.kept[i] ? sentence.share : 0), 0);
-    if (!isBest && chance * share < T.lambda * tokensOf(excerpt)) continue;
-    if (!isBest && tokens + tokensOf(excerpt) > T.cap) outcomes.set(contender, "over-budget");
-    else {
-      outcomes.set(contender, excerpt.kept.includes(false) ? "trimmed" : "sent");
-      chosen.push(excerpt);
-      tokens += tokensOf(excerpt);
-    }
+    const offer = [excerpt, ...surroundings(store, excerpt, concepts)].filter(({ contender }) => !chosen.has(contender.passage.id));
+    if (!isBest && chance * share < T.lambda * tokensOf(offer)) continue;
+    if (!isBest && spent() + tokensOf(offer) > T.cap) outcomes.set(contender, "over-budget");
+    else for (const each of offer) chosen.set(each.contender.passage.id, each);
   }
-  return { runs: runsOf(chosen.sort((a, b) => b.contender.score - a.contender.score)), outcomes };
+  for (const contender of contenders) {
+    const kept = chosen.get(contender.passage.id)?.kept;
+    if (kept) outcomes.set(contender, kept.includes(false) ? "trimmed" : "sent");
+  }
+  return { runs: runsOf([...chosen.values()].sort((a, b) => b.contender.score - a.contender.score)), outcomes };
+}
+
+/** A scrap, such as a caption or a line of a slide, means little without what stands beside it on its page. */
+function surroundings(store: Store, scrap: Excerpt, concepts: Concept[]): Excerpt[] {
+  const { passage, score } = scrap.contender;
+  const found: Excerpt[] = [];
+  for (const step of [1, -1, 2, -2, 3, -3]) {
+    const lacking = T.min - sizeOf([scrap, ...found]);
+    if (lacking <= 0) break;
+    const [beside] = contendersFor(store, [passage.id + step]);
+    if (beside?.passage.sectionId === passage.sectionId) found.push(edge({ ...beside, score }, sentencesOf(beside, concepts), step > 0 ? "start" : "end", lacking));
+  }
+  return found;
 }
 
 /** The scores as probabilities. When even the best is poor, its lead over the others means less. */

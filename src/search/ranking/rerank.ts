@@ -1,5 +1,5 @@
 import type { Reranker } from "../../inference/embedder.js";
-import { textInContext } from "../../store/passage.js";
+import { textInContext, textOf } from "../../store/passage.js";
 import { T } from "../t.js";
 import { bestFirst, type Contender, preferenceOf } from "./contender.js";
 import type { Plan } from "./plan.js";
@@ -45,7 +45,7 @@ export async function rerank(
 /** A passage of a named report is read under that name, which it rarely repeats. */
 function textFor({ passage, content }: Contender, { sources }: Plan): string {
   const isMeant = sources.meant.some(({ contentId }) => contentId === content.id);
-  const text = textInContext(passage);
+  const text = T.bare ? textOf(passage) : textInContext(passage);
   const unsaid = isMeant ? sources.namingWords.filter((word) => !text.toLowerCase().includes(word)) : [];
   return unsaid.length ? `${unsaid.join(" ")}\n${text}` : text;
 }
