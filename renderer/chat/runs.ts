@@ -57,7 +57,10 @@ export async function startRun(chatId: string | null, request: Request): Promise
     dismissRun(runId);
   } catch (error) {
     applyWaiting();
-    update(runId, (run) => ({ ...run, error: error as Error }));
+    // A chat is stored with its first turn, so one that this run began does not exist.
+    const begun = useRuns.getState().runs.find((run) => run.runId === runId)?.chatId;
+    if (useUi.getState().chatId === begun) setUi({ chatId });
+    update(runId, (run) => ({ ...run, chatId, error: error as Error }));
   }
 }
 

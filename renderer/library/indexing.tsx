@@ -55,6 +55,7 @@ function TaskProgress({
       </div>
       <Progress
         size={4}
+        transitionDuration={0}
         my={4}
         aria-label={label}
         value={total ? (100 * done) / total : 100}

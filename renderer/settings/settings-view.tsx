@@ -150,7 +150,8 @@ function OtherServer({ settings }: Props) {
 }
 
 function Storage({ settings }: Props) {
-  const status = useCall("status", {}).data;
+  // No event tells of Chroma starting or stopping.
+  const status = useCall("status", {}, { pollMs: 2000 }).data;
   return (
     <Section title={t("settings.storage")}>
       <Select

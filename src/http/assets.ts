@@ -16,11 +16,12 @@ const TYPES: Record<string, string> = {
   ".woff2": "font/woff2",
 };
 
-/** The page can run and load only its own files. PDF.js decodes scans with WebAssembly. */
+/** The page can run and load only its own files. PDF.js decodes scans with WebAssembly, and KaTeX lays out by attributes. */
 const POLICY = [
   "default-src 'none'",
   "script-src 'self' 'wasm-unsafe-eval'",
   "style-src 'self'",
+  "style-src-attr 'unsafe-inline'",
   "img-src 'self' blob:",
   "font-src 'self'",
   "connect-src 'self'",

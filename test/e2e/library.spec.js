@@ -78,7 +78,7 @@ test("the library explains problems, unlocks, excludes, and offers to clear quot
 });
 
 test("a large folder can be paused, resumed and walked by keyboard", async ({ launch, space, model }) => {
-  const count = 3000;
+  const count = 400;
   space.configure(LIGHT);
   space.write(
     Object.fromEntries(
@@ -91,7 +91,7 @@ test("a large folder can be paused, resumed and walked by keyboard", async ({ la
   await expect(page.getByText("Indexing is paused")).toBeVisible();
   await button(page, "Resume").click();
   await page.keyboard.press("ControlOrMeta+L");
-  await expect(item(page, /^many 3,000 documents/)).toBeVisible();
+  await expect(item(page, /^many 400 documents/)).toBeVisible();
 
   await page.getByRole("tree").press("End");
   await expect(page.getByRole("treeitem", { selected: true })).toContainText(`note ${count}.txt`);

@@ -81,7 +81,7 @@ export const test = base.extend({
   },
 
   /** Opens the real window on that library. Whatever the page throws, or its policy refuses, fails the test. */
-  launch: async ({ space }, use) => {
+  launch: async ({ space }, use, info) => {
     const [apps, faults] = [[], []];
     await use(async ({ env, language = "en-US", ...options } = {}) => {
       const app = await electron.launch({
@@ -97,6 +97,11 @@ export const test = base.extend({
       await page.getByRole("main").waitFor();
       return { app, page };
     });
+    if (info.status !== "passed")
+      await apps
+        .at(-1)
+        ?.windows()[0]
+        ?.screenshot({ path: info.outputPath("failed.png") });
     for (const app of apps) await app.close();
     expect(faults).toEqual([]);
   },

@@ -1,0 +1,138 @@
+/** Times the real window: until it can be used, and its longest stalls. It needs a display, and Ollama with a model. */
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { parseArgs } from "node:util";
+import { _electron as electron, type Page } from "@playwright/test";
+import { packagePath } from "../src/base/package.js";
+
+const STARTS = 5;
+const QUESTION = "Describe in detail what the notes say about the harbour's tides and moorings.";
+
+const { values: options } = parseArgs({
+  options: {
+    /** Indexed in place of generated notes. */
+    folder: { type: "string" },
+    files: { type: "string", default: "2000" },
+    model: { type: "string", default: "" },
+    embedder: { type: "string" },
+    question: { type: "string", default: QUESTION },
+  },
+});
+
+const root = mkdtempSync(join(tmpdir(), "lectern-window-"));
+const data = join(root, "data");
+
+function writeNotes(count: number): string {
+  const folder = join(root, "notes");
+  mkdirSync(folder);
+  for (let n = 1; n <= count; n++) {
+    const text = `On day ${n} the tide in the harbour rose ${n % 90} centimetres. Mooring ${n % 40} was inspected.`;
+    writeFileSync(join(folder, `note ${n}.txt`), text);
+  }
+  return folder;
+}
+
+/** Usable means that the core has answered, and the page takes a folder or a question. Playwright's own start counts. */
+async function start() {
+  const startedAt = performance.now();
+  const app = await electron.launch({
+    args: [packagePath("."), "--lang=en-US", ...(process.getuid?.() === 0 ? ["--no-sandbox"] : [])],
+    env: { ...(process.env as Record<string, string>), LECTERN_DATA: data },
+  });
+  const page = await app.firstWindow();
+  await page.waitForURL("app://lectern/", { waitUntil: "commit" });
+  await until(page, "main [data-start]");
+  return { app, page, ms: performance.now() - startedAt };
+}
+
+// Playwright's own waits look less and less often, and search the page at a cost that would count as a stall.
+async function until(page: Page, selector: string): Promise<void> {
+  while (!(await page.evaluate(`!!document.querySelector(${JSON.stringify(selector)})`)))
+    await page.waitForTimeout(20);
+}
+
+/** The longest that a timer in the page was kept waiting. */
+async function longestStall(page: Page, work: () => Promise<unknown>): Promise<number> {
+  await page.evaluate(`{
+    let last = performance.now();
+    globalThis.longest = 0;
+    globalThis.timer = setInterval(() => {
+      longest = Math.max(longest, performance.now() - last);
+      last = performance.now();
+    }, 4);
+  }`);
+  await work();
+  return page.evaluate<number>("clearInterval(timer), longest");
+}
+
+async function medianStart(): Promise<number> {
+  const times: number[] = [];
+  while (times.length < STARTS) {
+    const { app, ms } = await start();
+    times.push(ms);
+    await app.close();
+  }
+  return times.sort((a, b) => a - b)[STARTS >> 1]!;
+}
+
+const report = (what: string, ms: number, target: number) =>
+  console.log(`| ${what} | ${Math.round(ms)} | ${target} |`);
+
+async function measureStalls(folder: string): Promise<void> {
+  const { app, page } = await start();
+  try {
+    await page.keyboard.press("ControlOrMeta+L");
+    await until(page, ".empty .drop-zone");
+    const session = await page.context().newCDPSession(page);
+    const indexing = await longestStall(page, async () => {
+      for (const type of ["dragEnter", "dragOver", "drop"] as const)
+        await session.send("Input.dispatchDragEvent", {
+          type,
+          x: 500,
+          y: 300,
+          data: { items: [], files: [folder], dragOperationsMask: 1 },
+        });
+      await until(page, ".indexing");
+      // There is a moment between one task and the next.
+      for (let quiet = 0; quiet < 20; await page.waitForTimeout(100))
+        quiet = (await page.evaluate("!document.querySelector('.indexing')")) ? quiet + 1 : 0;
+    });
+    report("Longest stall while indexing, library open", indexing, 50);
+
+    await page.mouse.move(600, 400);
+    const scrolling = await longestStall(page, async () => {
+      for (let turn = 0; turn < 100; turn++)
+        await page.mouse.wheel(0, 600).then(() => page.waitForTimeout(30));
+    });
+    report("Longest stall while scrolling the library", scrolling, 50);
+
+    await page.keyboard.press("ControlOrMeta+N");
+    await page.locator(".composer textarea").fill(options.question);
+    const streaming = await longestStall(page, async () => {
+      await page.keyboard.press("Enter");
+      await until(page, ".turn-footer, .turn [role=alert]");
+    });
+    report(
+      `Longest stall while answering (${await page.locator("main .turn-model").innerText({ timeout: 1000 })})`,
+      streaming,
+      50,
+    );
+  } finally {
+    await app.close();
+  }
+}
+
+try {
+  mkdirSync(data);
+  writeFileSync(
+    join(data, "settings.json"),
+    JSON.stringify({ chatModel: options.model, embedder: options.embedder }),
+  );
+  console.log("| Window | ms | Target |\n|-|-|-|");
+  report(`Until usable, empty library (median of ${STARTS})`, await medianStart(), 1500);
+  await measureStalls(options.folder ? resolve(options.folder) : writeNotes(Number(options.files)));
+  report(`Until usable, full library (median of ${STARTS})`, await medianStart(), 1500);
+} finally {
+  rmSync(root, { recursive: true, force: true, maxRetries: 5 });
+}
