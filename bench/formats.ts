@@ -5,6 +5,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { readDocument } from "../src/documents/read.js";
+import { SAMPLES } from "../test/fixtures/samples.js";
 
 const GROWTH = 10;
 /** Room for the garbage collector's timing. */
@@ -29,31 +30,30 @@ async function measure(name: string, warmUp: string, path: string): Promise<Cost
   };
 }
 
-function measureApart(...paths: string[]): Cost {
-  const output = execFileSync(process.execPath, [
+/** Runs a step in a process of its own. This one must stay small: on Linux a child starts with its parent's peak. */
+function apart(...words: string[]): string {
+  return execFileSync(process.execPath, [
     ...process.execArgv,
     fileURLToPath(import.meta.url),
-    "--measure",
-    ...paths,
-  ]);
-  return JSON.parse(output.toString()) as Cost;
+    ...words,
+  ]).toString();
 }
 
-async function compare(only: string[]): Promise<void> {
-  const { SAMPLES } = await import("../test/fixtures/samples.js");
+async function write(name: string, folder: string): Promise<void> {
+  const { make, count } = SAMPLES.find((sample) => sample.name === name)!;
+  for (const size of [1, count, count * GROWTH]) writeFileSync(join(folder, String(size)), await make(size));
+}
+
+function compare(only: string[]): void {
   const folder = mkdtempSync(join(tmpdir(), "lectern-formats-"));
   console.log("| File | Usual size | CPU ms | At ten times | Peak MB | At ten times |\n|-|-|-|-|-|-|");
   try {
-    for (const { name, count, unit, make } of SAMPLES) {
+    for (const { name, count, unit } of SAMPLES) {
       if (only.length && !only.includes(name)) continue;
-      const write = async (size: number) => {
-        const path = join(folder, String(size));
-        writeFileSync(path, await make(size));
-        return path;
-      };
-      const warmUp = await write(1);
-      const usual = measureApart(name, warmUp, await write(count));
-      const large = measureApart(name, warmUp, await write(count * GROWTH));
+      apart("--write", name, folder);
+      const costAt = (size: number) =>
+        JSON.parse(apart("--measure", name, join(folder, "1"), join(folder, String(size)))) as Cost;
+      const [usual, large] = [costAt(count), costAt(count * GROWTH)];
       const cells = [
         name,
         `${count.toLocaleString("en")} ${unit}`,
@@ -78,4 +78,5 @@ async function compare(only: string[]): Promise<void> {
 
 const words = process.argv.slice(2);
 if (words[0] === "--measure") console.log(JSON.stringify(await measure(words[1]!, words[2]!, words[3]!)));
-else await compare(words);
+else if (words[0] === "--write") await write(words[1]!, words[2]!);
+else compare(words);

@@ -96,6 +96,22 @@ describe("delimited text", () => {
       'Part,Size\nNail,"5\nBolt,7',
       ["^ Part | Size", 'Nail | "5', "Bolt | 7"],
     ],
+    [
+      "notes above the header and units below it",
+      "Vessel:,Gull\nSeason:,Winter\nRoute,Pier,Distance,Fare\n,,km,EUR\nNorth,A,8,12",
+      [
+        "^ Vessel: | Gull",
+        "^ Season: | Winter",
+        "^ Route | Pier | Distance | Fare",
+        "^ |  | km | EUR",
+        "North | A | 8 | 12",
+      ],
+    ],
+    [
+      "wide notes above the header",
+      "Do,not,,edit\nRoute,Pier,Vessel,Fare\nNorth,A,Gull,12",
+      ["^ Do | not |  | edit", "^ Route | Pier | Vessel | Fare", "North | A | Gull | 12"],
+    ],
     ["no header", "North,12\nSouth,14\nWest,16", ["North | 12", "South | 14", "West | 16"]],
   ])("%s", async (_, text, lines) => expect(await readLines(text, "a.csv")).toEqual(lines));
 

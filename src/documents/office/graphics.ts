@@ -14,6 +14,10 @@ export const paragraphText = (paragraph: Element): string =>
 export const shapeBlocks = (shape: ParentNode | undefined): Block[] =>
   findAll(shape, "p").flatMap((paragraph) => textBlock(paragraphText(paragraph)));
 
+/** A chart stores 4.4 as 4.4000000000000004. */
+const withoutBinaryError = (value: string): string =>
+  /^-?\d+\.\d{12,}$/.test(value) ? String(Number(Number(value).toPrecision(12))) : value;
+
 /** A chart as the table that it draws: a row for each category, a column for each series. */
 function chartBlocks(chart: ParentNode | undefined): Block[] {
   const points = (series: Element | undefined, ...names: string[]) => {

@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from "node:util";
 import type { Block } from "../document.js";
 
 /** Control codes, soft hyphens, zero-width spaces and the private characters of icon fonts. */
@@ -20,7 +21,8 @@ function withoutBlob(run: string): string {
 
 export const withoutBlobs = (text: string): string => text.replace(BASE64_RUN, withoutBlob);
 
-const clean = (text: string): string => withoutBlobs(text).replace(INVISIBLE, "");
+const clean = (text: string): string =>
+  withoutBlobs(text.includes("\x1b") ? stripVTControlCharacters(text) : text).replace(INVISIBLE, "");
 
 /** Removes what nobody reads or searches for, and the blocks that are then empty. */
 export function cleanBlocks(blocks: Block[]): Block[] {

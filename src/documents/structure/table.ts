@@ -6,6 +6,7 @@ export interface Row {
   number?: number;
 }
 
+const MAX_ROWS_TO_HEADER = 30;
 const MAX_TITLE_ROWS = 6;
 const MAX_HEADER_ROWS = 3;
 export const MAX_CAPTION_LENGTH = 200;
@@ -41,22 +42,42 @@ function isData({ cells }: Row, next: Row | undefined): boolean {
   );
 }
 
-/** How many rows at the top are titles, unit lines and headers. */
+/** Whether a row of words adds to the header above it: it fills the gaps of cells that span, or gives units. */
+function extendsHeader(above: Row, row: Row, next: Row): boolean {
+  if (row.cells.some(isAmount)) return false;
+  const hasOwnLabel = row.cells[0] && row.cells[0] !== above.cells[0];
+  const fillsGaps =
+    !hasOwnLabel &&
+    filled(row).length > 1 &&
+    row.cells.some((cell, at) => at > 0 && cell && !above.cells[at]);
+  const givesUnits = row.cells.every((cell, at) => !cell || (at > 0 && isAmount(next.cells[at] ?? "")));
+  return fillsGaps || givesUnits || (filled(row).length === 1 && isUnitLine(lineOf(row)));
+}
+
+/** How many rows at the top are titles, notes, unit lines and headers. The header is the first that is about full. */
 function countHead(rows: Row[]): number {
-  const isTitle = (row: Row) => filled(row).length === 1 || filled(row).some(isUnitLine);
-  const header = rows.findIndex((row) => filled(row).length > 1 && !(isTitle(row) && filled(row).length < 4));
+  const top = rows.slice(0, MAX_ROWS_TO_HEADER);
+  const width = Math.max(...top.map((row) => filled(row).length));
+  const isNote = (cells: string[]) =>
+    cells.length < 2 || cells.length <= width / 2 || (cells.length < width && cells.some(isUnitLine));
+  const header = top.findIndex((row) => !isNote(filled(row)));
   if (header < 0) return 0;
   if (isData(rows[header]!, rows[header + 1])) return header;
-
-  // A header with gaps spans its columns, which the next row of words names.
+  // Notes can be wide too. The header then shows itself by being fuller, and by the amounts under it.
+  const data = top.findIndex((row, at) => at > header && row.cells.some(isAmount));
+  if (
+    data > 0 &&
+    filled(top[data - 1]!).length > Math.max(...top.slice(0, data - 1).map((row) => filled(row).length))
+  )
+    return data;
   let end = header + 1;
-  const hasGaps = (row: Row, next: Row) => next.cells.some((cell, at) => at > 0 && cell && !row.cells[at]);
-  const isWords = (row: Row) => filled(row).length > 1 && !row.cells.some(isAmount);
-  while (end - header < MAX_HEADER_ROWS && rows[end + 1] && isWords(rows[end]!)) {
-    if (!hasGaps(rows[end - 1]!, rows[end]!)) break;
+  while (
+    end - header < MAX_HEADER_ROWS &&
+    rows[end + 1] &&
+    extendsHeader(rows[end - 1]!, rows[end]!, rows[end + 1]!)
+  )
     end++;
-  }
-  return rows[end] && filled(rows[end]!).length === 1 && isUnitLine(lineOf(rows[end]!)) ? end + 1 : end;
+  return end;
 }
 
 /** Makes a table of a grid. `headCount` is given where the file marks its header rows. */

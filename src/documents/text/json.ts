@@ -1,4 +1,3 @@
-import { stripVTControlCharacters } from "node:util";
 import type { Block, Document } from "../document.js";
 import { realTitle } from "../structure/metadata.js";
 
@@ -12,11 +11,11 @@ const joined = (value: unknown): string =>
     .filter((line) => typeof line === "string")
     .join("");
 
-/** What a cell printed, without its pictures or terminal colours. */
+/** What a cell printed, without its pictures. */
 function outputText(output: unknown): string {
   if (!isObject(output)) return "";
   const result = isObject(output["data"]) ? output["data"]["text/plain"] : undefined;
-  return stripVTControlCharacters(joined(output["text"] ?? result ?? output["evalue"]));
+  return joined(output["text"] ?? result ?? output["evalue"]);
 }
 
 async function readNotebook(cells: unknown[], metadata: unknown): Promise<Document> {
