@@ -6,7 +6,7 @@ import { quantize } from "../store/vector-math.js";
 import type { Unembedded, Vectors } from "../store/vectors.js";
 
 /** Batches in each lane between commits, which is the most that a kill can cost. */
-const BATCHES_PER_COMMIT = 16;
+const BATCHES_PER_COMMIT = 32;
 
 interface Embedding {
   vectors: Vectors;
