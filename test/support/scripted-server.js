@@ -103,7 +103,7 @@ export async function scriptedServer({
     response.end(last.map(dialect.line).join(""));
   }
 
-  async function pull({ model }, response) {
+  async function pull({ name: model }, response) {
     const layer = (digest, completed) =>
       ollama.line({ status: `pulling ${digest}`, digest, total: 1000, completed });
     response.writeHead(200, { "content-type": ollama.type });
