@@ -14,6 +14,8 @@ export interface Events {
   answering: AnswerEvent & { runId: string };
   /** A chat or a memory was added, changed or deleted. */
   chatsChanged: null;
+  /** Progress of `evaluate` through one configuration, in questions. */
+  evaluating: { name: string; done: number; total: number };
   /** Progress of `pullModel`, in bytes. */
   pulling: { runId: string; model: string; status: string; done: number; total: number };
 }

@@ -11,6 +11,7 @@ import { browseHandlers } from "./handlers/browse.js";
 import { chatModelHandlers } from "./handlers/chat-models.js";
 import { chatHandlers } from "./handlers/chats.js";
 import { doctorHandlers } from "./handlers/doctor.js";
+import { evaluationHandlers } from "./handlers/evaluation.js";
 import { libraryHandlers } from "./handlers/library.js";
 import { searchHandlers } from "./handlers/search.js";
 import { settingsHandlers } from "./handlers/settings.js";
@@ -28,6 +29,7 @@ const handlers = {
   ...chatHandlers,
   ...chatModelHandlers,
   ...traceHandlers,
+  ...evaluationHandlers,
 };
 
 export type Method = keyof typeof handlers;

@@ -22,6 +22,7 @@ export async function withProgress<T>(lectern: Lectern, work: Promise<T>): Promi
   const show = (line: string) =>
     stderr.isTTY && stderr.write(`\r\x1b[K${line.slice(0, (stderr.columns || 80) - 1)}`);
   const unsubscribe = lectern.subscribe((event) => {
+    if (event.name === "evaluating") show(`Question ${event.data.done} of ${event.data.total}`);
     if (event.name !== "activity") return;
     show(event.data.map(describe).join(" · "));
     if (!stderr.isTTY && event.data.some(({ kind }) => kind === "waiting")) warn(`${WAITING}.`);

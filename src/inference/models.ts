@@ -48,7 +48,7 @@ export class Models {
     if (name.startsWith(OLLAMA_PREFIX)) return ollamaEmbedder(name, this.settings, this.closing.signal);
     if (name.startsWith(OPENAI_PREFIX)) return openaiEmbedder(name, this.settings, this.closing.signal);
     const model = builtInModel("embedder", name);
-    const condenses = !model.multilingual && !process.env.FULL;
+    const condenses = !model.multilingual;
     return {
       name,
       multilingual: model.multilingual,

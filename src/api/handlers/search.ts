@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { explainPassage } from "../../search/explain.js";
 import { scopeSchema } from "../../search/scope.js";
 import { handler } from "../handler.js";
 
@@ -6,6 +7,13 @@ export const searchHandlers = {
   search: handler(
     scopeSchema.extend({ query: z.string(), topK: z.int().min(1).max(1000).optional() }),
     ({ query, topK, ...scope }, { searcher }) => searcher.search({ query, scope, topK }),
+  ),
+
+  /** "Why not this passage?": runs a search again with one passage put forward, and says how it fared. */
+  explainPassage: handler(
+    scopeSchema.extend({ query: z.string(), passageId: z.int().min(1) }),
+    ({ query, passageId, ...scope }, { store, searcher }) =>
+      explainPassage(store, searcher, { query, scope, include: passageId }),
   ),
 
   /** For a program about to make many searches: starts Chroma, and returns once it serves or cannot. */

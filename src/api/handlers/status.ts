@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { suggestedEmbedder } from "../../search/suggestion.js";
 import type { Core } from "../core.js";
 import { handler } from "../handler.js";
 
@@ -22,6 +23,8 @@ export const statusHandlers = {
       chatModel,
       paused: indexer.paused,
       tasks: activity.tasks,
+      /** A multilingual embedder, when much of the library is in a language that the current one does not know. */
+      suggestedEmbedder: suggestedEmbedder(store, models.embedder(embedder)),
       /** What search lacks, and how to mend it. */
       notices: noticesOf(core),
     };

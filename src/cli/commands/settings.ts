@@ -25,6 +25,11 @@ export function addSettingsCommands(program: Command): void {
             for (const [name, value] of Object.entries(rows))
               print(`${styled("dim", name.padEnd(14))}${inert(value)}`);
             for (const notice of status.notices) print(styled("yellow", notice));
+            if (status.suggestedEmbedder)
+              print(
+                "Much of this library is not in English. To find it by meaning too, and across languages, run:\n" +
+                  `  lectern config embedder ${status.suggestedEmbedder} && lectern sync`,
+              );
           },
         );
       }),
