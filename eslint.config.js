@@ -13,7 +13,7 @@ export default defineConfig(
     rules: { "@typescript-eslint/no-unused-vars": ["error", { ignoreRestSiblings: true }] },
   },
   {
-    files: ["{src,electron,renderer,bench}/**/*.{ts,tsx}"],
+    files: ["{src,electron,renderer}/**/*.{ts,tsx}"],
     extends: [ts.configs.recommendedTypeCheckedOnly],
     languageOptions: { parserOptions: { projectService: true } },
   },

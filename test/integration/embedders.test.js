@@ -2,8 +2,9 @@ import { basename, dirname } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { ollamaUrl } from "../../src/inference/ollama/client.js";
 import { ollamaEmbedder } from "../../src/inference/ollama/embedder.js";
+import { SettingsFile } from "../../src/settings/settings-file.js";
 import { eventually, prose, withStore } from "../support/ingest.js";
-import { libraryOf, workspace } from "../support/library.js";
+import { libraryOf, tempFolder, workspace } from "../support/library.js";
 import { freePort, setEnv } from "../support/local-server.js";
 import { start, untilServing } from "../support/processes.js";
 
@@ -47,7 +48,11 @@ test("the embedder changes from the built-in one to Ollama's while search by mea
 });
 
 test("a text that Ollama refuses as too long is embedded to its end", async () => {
-  const embedder = ollamaEmbedder(OLLAMA.embedder, new AbortController().signal);
+  const embedder = ollamaEmbedder(
+    OLLAMA.embedder,
+    new SettingsFile(tempFolder()),
+    new AbortController().signal,
+  );
   const long = prose("long", 5);
   const [short, ...ends] = await embedder.embed(
     ["Short.", `${long} Kittens.`, `${long} Invoices.`],
