@@ -174,7 +174,7 @@ test("a prompt that the server finds too long is shrunk, keeping the instruction
   expect(second.messages[0]).toEqual(first.messages[0]);
   expect(promptOf(second)).toContain("What concerns the mill wheel and its upkeep?");
   expect(turn.stepsOf("budget").at(-1).leftOut[0].what).toBe("passage");
-  await expect(ask("mill wheel ".repeat(900))).rejects.toThrow(/too long.*contextTokens/);
+  await expect(ask("What concerns the mill wheel? ".repeat(300))).rejects.toThrow(/too long.*contextTokens/);
 });
 
 test("Stop keeps the partial answer, with its citations, in the chat", async () => {

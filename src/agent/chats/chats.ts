@@ -114,7 +114,7 @@ export class Chats {
       const [hash] = db.column<Uint8Array | null>(sql, turn.id, citation.path);
       const content = hash ? contents.find(hash) : undefined;
       const file = files.get(citation.path) ?? (content && files.get(files.pathsOf(content.id)[0] ?? ""));
-      if (!file) return { ...citation, changed: "removed" };
+      if (!file?.contentId) return { ...citation, changed: "removed" };
       const disk = statOrNothing(file.path);
       if (!disk && file.status === "indexed") return { ...citation, changed: "removed" };
       const isUnread = disk && (disk.size !== file.size || Math.abs(disk.mtimeMs - (file.modified ?? 0)) > 1);

@@ -12,7 +12,7 @@ export interface Claim {
 /** Fenced or inline, closed or still open. */
 export const CODE = "```[^]*?(?:```|$)|`[^`\\n]*`";
 const NUMBERS = "\\^?(?:(?:passage|source)s? )?\\d{1,3}(?:\\s*[,，、–-]\\s*\\d{1,3})*";
-const MARK = `(?:\\[${NUMBERS}\\](?!\\()|【${NUMBERS}】)`;
+const MARK = `(?:\\((?:passage|source) \\d{1,3}\\)|\\[${NUMBERS}\\](?!\\()|【${NUMBERS}】)`;
 const MARKS = new RegExp(
   `${CODE}|(?<lead>(?:according to|as (?:stated|mentioned) in) (?:passage |source )?)?(?<space>[ \\t]*)` +
     `(?<marks>\\(${MARK}(?:[, ]*${MARK})*\\)|${MARK}(?:(?:[, ]*| and )${MARK})*)`,

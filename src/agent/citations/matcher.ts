@@ -29,8 +29,8 @@ export interface Match {
 interface Feature {
   holders: Set<Span>;
   weight: number;
-  /** The question supplied it, so it calls for no further span. */
-  asked: boolean;
+  /** Whether it can call for a further span. A figure cannot, or any figure nearby would excuse a wrong one. */
+  calls: boolean;
 }
 
 const MOST_SPANS = 4;
@@ -129,7 +129,7 @@ export class Matcher {
       let best: { span: Span; score: number } | undefined;
       for (const span of new Set(unexplained.flatMap(({ holders }) => [...holders]))) {
         const gain = gainOf(span, unexplained) / total;
-        if (chosen.length && !unexplained.some(({ holders, asked }) => !asked && holders.has(span))) continue;
+        if (chosen.length && !unexplained.some(({ holders, calls }) => calls && holders.has(span))) continue;
         const isNear = chosen.some(({ piece }) => piece.sources[0]?.n === span.piece.sources[0]?.n);
         if (chosen.length && gain < LEAST_GAIN[isNear ? "near" : "far"]) continue;
         const score = gain * (isNear || isHinted(span, hints) ? HINT_BONUS : 1) - span.terms.size * 1e-5;
@@ -144,11 +144,10 @@ export class Matcher {
   }
 
   private featuresOf(terms: string[], figures: Figure[]): Feature[] {
-    const feature = (has: (span: Span) => boolean, importance: number, asked = false) => {
+    const feature = (has: (span: Span) => boolean, importance: number, calls = false) => {
       const holders = new Set(this.spans.filter(has));
       return {
-        holders,
-        asked,
+        holders, calls,
         weight: importance * Math.log(2 + this.spans.length / (holders.size || this.spans.length)),
       };
     };
