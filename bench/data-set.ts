@@ -11,7 +11,7 @@ export interface DataSet {
 const MOST_QUERIES = 200;
 
 /** The rows of `name`, or of `name.gz`. None if neither exists. */
-function rowsOf<Row>(folder: string, name: string): Row[] {
+export function rowsOf<Row>(folder: string, name: string): Row[] {
   const path = [name, `${name}.gz`].map((file) => join(folder, file)).find((path) => existsSync(path));
   if (!path) return [];
   const bytes = path.endsWith(".gz") ? gunzipSync(readFileSync(path)) : readFileSync(path);

@@ -37,6 +37,9 @@ const IN_LANGUAGE: Record<string, string> = {
   ru: "Ответь по-русски.",
 };
 
+/** A small model that rewords its evidence drops and garbles details. */
+const IN_OWN_WORDS = "Answer in full, in the passages' own words.";
+
 export const inLanguageOf = (text: string): string => IN_LANGUAGE[languageOf(text)] ?? "";
 
 const joined = (...parts: (string | false)[]) => parts.filter(Boolean).join("\n\n");
@@ -47,7 +50,7 @@ export function openingOf(
   room: number,
 ): Opening {
   const known = memories.length > 0 && `The user has told you:\n${memories.join("\n")}`;
-  const asked = passages ? `Question: ${question}\n${inLanguageOf(question)}`.trim() : question;
+  const asked = passages ? `Question: ${question}\n${inLanguageOf(question) || IN_OWN_WORDS}` : question;
   const leftOut: Opening["leftOut"] = [];
   room -= tokensOf([{ role: "user", content: joined(known, asked) }]);
   if (room < 0)

@@ -2,7 +2,7 @@ import { basename, dirname, relative } from "node:path";
 import { isWithin } from "../base/paths.js";
 import { fold } from "../base/text/words.js";
 import type { Passage, SearchResult } from "../search/result.js";
-import { filesInScope, type Scope } from "../search/scope.js";
+import { filesInScope, isWholeLibrary, type Scope } from "../search/scope.js";
 import type { Searcher } from "../search/searcher.js";
 import type { SearchableFile } from "../store/files.js";
 import { textOf } from "../store/passage.js";
@@ -21,12 +21,19 @@ export class Reading {
   readonly searches: SearchResult[] = [];
   /** Whether anything seen so far bears on the question. */
   onTopic = false;
+  readonly isOneFile: boolean;
+  /** In passages. */
+  private readonly size: number;
 
   constructor(
     private readonly library: { store: Store; searcher: Searcher },
     private readonly run: Run,
     private readonly scope: Scope,
   ) {
+    const files = isWholeLibrary(scope) ? undefined : this.files();
+    this.isOneFile = files?.length === 1;
+    this.size =
+      files?.reduce((sum, file) => sum + file.passageCount, 0) ?? library.store.contents.countPassages();
     this.evidence = new Evidence((id) => library.store.contents.passages([id])[0]?.head ?? "");
   }
 
@@ -37,7 +44,7 @@ export class Reading {
     const result = await this.library.searcher.search({ query, scope: this.scope, topK });
     const numbered = this.evidence.add(result.passages);
     this.searches.push(result);
-    this.onTopic ||= isOnTopic(result);
+    this.onTopic ||= isOnTopic(result, this.size);
     recorder.add({ kind: "search", query, by, result, numbers: numbered.map(({ n }) => n) }, at);
     signal.throwIfAborted();
     return numbered;

@@ -4,7 +4,10 @@ const whole = (min: number, max: number) => z.int().min(min).max(max);
 
 /** Each description is shown by `lectern config`. */
 export const settingsSchema = z.strictObject({
-  chatModel: z.string().default("").describe("The model that answers. Empty picks an installed local one."),
+  chatModel: z
+    .string()
+    .default("")
+    .describe('The model that answers. Empty picks an installed local one; "none" only quotes.'),
   temperature: z.number().min(0).max(2).default(0.1).describe("How freely the chat model chooses its words."),
   topP: z.number().gt(0).max(1).default(0.9).describe("The share of likely words that it chooses among."),
   contextTokens: whole(1024, 1_000_000)

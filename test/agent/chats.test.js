@@ -19,7 +19,9 @@ test("chats outlast a restart, and can be searched, renamed, exported and delete
 
   const { call } = open();
   expect((await call("chats", {})).map(({ title }) => title)).toEqual(["北京的住宿标准是多少？", RENT]);
-  expect(await call("chats", { query: "EUROS rent" })).toMatchObject([{ id: chatId, excerpt: expect.stringContaining("euros") }]);
+  expect(await call("chats", { query: "EUROS rent" })).toMatchObject([
+    { id: chatId, excerpt: expect.stringContaining("euros") },
+  ]);
   expect(await call("chats", { query: "住宿" })).toHaveLength(1);
   await call("renameChat", { chatId, title: "Mill" });
   const { markdown } = await call("exportChat", { chatId });
@@ -36,7 +38,8 @@ test("editing or regenerating replaces a turn and those after it, unless nothing
   const { ask, lectern, server } = await agentWith({ replies: () => ANSWER });
   const { id: turnId, chatId } = await ask(RENT);
   await ask("Thanks", { chatId });
-  const questions = async () => (await lectern.call("chat", { chatId })).turns.map(({ question }) => question);
+  const questions = async () =>
+    (await lectern.call("chat", { chatId })).turns.map(({ question }) => question);
 
   server.replies = [{ status: 500, error: "down" }, "Three months of notice.", "It is three months."];
   expect((await lectern.call("regenerate", { turnId })).ending).toBe("failed");
@@ -70,13 +73,25 @@ test("clearing quotations leaves no word of a removed document, even one renamed
   const secret = "The safe opens with qzxvwkjq.";
   const { ask, lectern, docs, data, cli, server } = await agentWith({
     files: { ...DOCUMENTS, "safe.txt": `${secret} The rent is kept there.` },
-    replies: [`<think>qzxvwkjq</think>${secret} ${ANSWER}`, "I said qzxvwkjq.", "Prune the roses in February."],
+    replies: [
+      `<think>qzxvwkjq</think>${secret} ${ANSWER}`,
+      "I said qzxvwkjq.",
+      {
+        calls: [
+          {
+            name: "search_knowledge_base",
+            arguments: { query: "climbing roses healthy bud safe", top_k: 1 },
+          },
+        ],
+      },
+      "Prune the roses in February.",
+    ],
   });
   const { chatId } = await ask("What opens the safe, and how much is the rent a month?");
   await ask("Repeat that", { chatId });
-  const other = await ask("When are climbing roses pruned down to a healthy bud, to be safe?");
+  const other = await ask("When are climbing roses pruned down to a healthy bud?");
   expect(JSON.stringify(other.steps)).toContain("qzxvwkjq");
-  expect(promptOf(server.requests[2])).not.toContain("qzxvwkjq");
+  expect(promptOf(server.requests[3])).not.toContain("qzxvwkjq");
   const path = join(docs, "vault.txt");
   renameSync(join(docs, "safe.txt"), path);
   await lectern.call("sync", {});
@@ -84,10 +99,16 @@ test("clearing quotations leaves no word of a removed document, even one renamed
 
   expect((await cli(["remove", path])).stdout).toMatch(/remain in 1 chat and 2 traces.*--clear-quotations/);
   expect(tracesOf(data, "qzxvwkjq")).not.toEqual([]);
-  expect(await cli(["remove", path, "--clear-quotations"])).toMatchObject({ code: 0, stdout: expect.stringContaining("Cleared") });
+  expect(await cli(["remove", path, "--clear-quotations"])).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining("Cleared"),
+  });
   for (const bytes of ["qzxvwkjq", ...packed]) expect(tracesOf(data, bytes)).toEqual([]);
   const { turns } = await lectern.call("chat", { chatId });
-  expect(turns.map(({ answer }) => answer)).toEqual([expect.stringMatching(/^The rent is 1,577.*\[…\]$/), "[…]"]);
+  expect(turns.map(({ answer }) => answer)).toEqual([
+    expect.stringMatching(/^The rent is 1,577.*\[…\]$/),
+    "[…]",
+  ]);
   expect(JSON.stringify(await lectern.call("trace", { traceId: other.traceId }))).not.toContain("qzxvwkjq");
   expect(await lectern.call("quotationsOf", { paths: [path] })).toEqual({ chats: [], traces: 0 });
 });
@@ -97,7 +118,8 @@ test("a replay needs no model, and shows what differs now", async () => {
     replies: ["TOOL_CALL: read_document\nARGS: boiler.txt", ANSWER, "It is 1,577 euros."],
   });
   const { traceId } = await ask(RENT);
-  const differing = async (model) => (await lectern.call("replay", { traceId, model })).differences.map(({ what }) => what);
+  const differing = async (model) =>
+    (await lectern.call("replay", { traceId, model })).differences.map(({ what }) => what);
   expect(await differing()).toEqual([]);
   expect(server.requests).toHaveLength(2);
   expect(await differing("scripted")).toEqual(["steps", "prompt", "answer"]);
@@ -107,7 +129,9 @@ test("a replay needs no model, and shows what differs now", async () => {
   await lectern.call("sync", {});
   const { same, differences, trace } = await lectern.call("replay", { traceId });
   expect(same).toBe(false);
-  expect(differences.map(({ what }) => what)).toEqual(expect.arrayContaining(["ranks", "evidence", "prompt"]));
+  expect(differences.map(({ what }) => what)).toEqual(
+    expect.arrayContaining(["ranks", "evidence", "prompt"]),
+  );
   expect(differences.find(({ what }) => what === "evidence").after).toContain("1,800");
   expect(trace.answer).toContain("1,577");
   expect(await lectern.call("chats", {})).toHaveLength(1);
@@ -124,7 +148,8 @@ test("a trace is exported and imported whole, and the oldest are pruned", async 
   await expect(add("bad", { steps: [{ kind: "model" }] })).rejects.toThrow(/not an exported trace: steps\.0/);
 
   for (const id of ["a", "b"]) await add(id, { answer: randomBytes(600_000).toString("base64") });
-  for (const gone of [traceId, "a"]) await expect(lectern.call("trace", { traceId: gone })).rejects.toThrow(/pruned/);
+  for (const gone of [traceId, "a"])
+    await expect(lectern.call("trace", { traceId: gone })).rejects.toThrow(/pruned/);
   expect((await lectern.call("trace", { traceId: "b" })).id).toBe("b");
   expect((await lectern.call("chat", { chatId })).turns).toHaveLength(1);
 });

@@ -1,6 +1,7 @@
 import type { Doubt } from "../answer.js";
 import { agrees, type Figure, figuresIn, scalesIn } from "./figures.js";
-import { chineseNamesLacking, mentions, MONTHS, type Name, namesIn } from "./names.js";
+import { chineseNamesLacking, chineseSubstitutes } from "./chinese-names.js";
+import { mentions, MONTHS, type Name, namesIn } from "./names.js";
 import { differingDenial } from "./negation.js";
 
 /** What a sentence is held against. */
@@ -9,6 +10,8 @@ export interface Source {
   words: string;
   /** Their passages, with titles, headings and table heads. */
   around: string;
+  /** An answer may name the subject as the question does, though the passage takes it for granted. */
+  question: string;
 }
 
 /** The months that a text names or, as in 2027-01-31, numbers. */
@@ -31,13 +34,22 @@ function wrongFigures(sentence: string, { words, around }: Source): string[] {
   const displaces = (figure: Figure) => {
     const own = sides(sentence, figure);
     return unused.some(
-      (other) => other.kind === figure.kind && sides(words, other).some((side, i) => side && side === own[i]),
+      (other) =>
+        other.kind === figure.kind &&
+        (figure.kind === "year" || sides(words, other).some((side, i) => side && side === own[i])),
+    );
+  };
+  // The source has the figure, but has another between these very words.
+  const isMoved = (figure: Figure) => {
+    const isInPlace = (other: Figure) => sides(words, other).join() === sides(sentence, figure).join();
+    return (
+      unused.some(isInPlace) && !stated.some((other) => agrees(figure, other, scales) && isInPlace(other))
     );
   };
   const isMonth = ({ value, index, text }: Figure) =>
     /^(月|-\d\d\b)/.test(sentence.slice(index + text.length)) && mentions(around, MONTHS[value - 1] ?? "-");
   return claimed
-    .filter((figure) => !isAmong(figure, stated) && !isMonth(figure))
+    .filter((figure) => (!isAmong(figure, stated) || isMoved(figure)) && !isMonth(figure))
     .filter(
       (figure) => displaces(figure) || !(isAmong(figure, nearby) || (figure.spelt && figure.value <= 10)),
     )
@@ -45,20 +57,23 @@ function wrongFigures(sentence: string, { words, around }: Source): string[] {
 }
 
 /** The same goes for a name. */
-function wrongNames(sentence: string, { words, around }: Source, translated: boolean): string[] {
+function wrongNames(sentence: string, { words, around, question }: Source, translated: boolean): string[] {
   if (translated && !/\p{Script=Han}/u.test(sentence)) return [];
   const unused = namesIn(words).filter(({ text }) => !mentions(sentence, text));
   const displaces = (name: Name) =>
     unused.some(({ before, after }) => before === name.before && after === name.after);
+  const isUnknown = ({ text, before, after }: Name) =>
+    !mentions(withMonths(around), text) &&
+    (!mentions(question, text) || unused.some((other) => other.before === before || other.after === after));
   const lacking = namesIn(sentence)
     .filter(({ text }) => !mentions(withMonths(words), text))
     .filter((name) =>
-      name.opening
-        ? displaces(name) && isSubject(name, sentence)
-        : displaces(name) || !mentions(withMonths(around), name.text),
+      name.opening ? displaces(name) && isSubject(name, sentence) : displaces(name) || isUnknown(name),
     )
     .map(({ text }) => text);
-  return translated ? lacking : [...lacking, ...chineseNamesLacking(sentence, around)];
+  if (translated || !/\p{Script=Han}/u.test(sentence)) return lacking;
+  const unknown = chineseNamesLacking(sentence, `${around}\n${question}`);
+  return [...lacking, ...(unknown.length ? unknown : chineseSubstitutes(sentence, words))];
 }
 
 /** An opening word that is followed as a name would be, and not as "Several" or "Using" is. */
@@ -67,6 +82,7 @@ const isSubject = ({ text }: Name, sentence: string) =>
 
 /** Where a sentence's number, date, name or negation differs from its source. */
 export function doubtAbout(sentence: string, source: Source, translated: boolean): Doubt | undefined {
+  if (source.words.includes(sentence)) return undefined;
   const figures = wrongFigures(sentence, source);
   if (figures.length) return { kind: "number", words: figures };
   const names = wrongNames(sentence, source, translated);

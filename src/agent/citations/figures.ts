@@ -77,8 +77,10 @@ export function figuresIn(given: string): Figure[] {
       (/^(1\d|20)\d\d$/.test(digits ?? "") || (base > 1000 && text[index + written.length] === "年"));
     const [whole = "", decimals = ""] = (plain ?? String(base)).split(".");
     const zeros = decimals ? 0 : whole.length - whole.replace(/(?<=.)0+$/, "").length;
-    // "1,600" may be rounded; "30" and "2000" are, only if the text says so.
-    const isRound = HEDGE.test(text.slice(Math.max(0, index - 16), index)) || whole.length - zeros > 1;
+    // "1,600" may be rounded; "150" and "3000" are, only if the text says so.
+    const isRound =
+      HEDGE.test(text.slice(Math.max(0, index - 16), index)) ||
+      (whole.length - zeros > 1 && (zeros > 1 || scale > 1));
     return {
       text: written,
       index,

@@ -29,15 +29,16 @@ export interface Match {
 interface Feature {
   holders: Set<Span>;
   weight: number;
-  /** Whether it can call for a further span. A figure cannot, or any figure nearby would excuse a wrong one. */
+  /** It is a term that the question did not supply, and so calls for a span that has it. */
   calls: boolean;
 }
 
 const MOST_SPANS = 4;
 /** What a further span must add, as a share of the sentence: from the same passage, and from another. */
 const LEAST_GAIN = { near: 0.1, far: 0.2 };
-/** The share of a sentence's terms that its source must have, and of those that the question did not supply. */
-const LEAST_SHARE = { all: 0.5, new: 0.4 };
+/** The share of a sentence's terms that its source must have, and of those that the question did not supply.
+ * Less will do where all that is missing restates the question. */
+const LEAST_SHARE = { all: 0.5, new: 0.4, restated: 0.2 };
 /** The model's own citation only settles a close call. */
 const HINT_BONUS = 1.1;
 
@@ -76,7 +77,7 @@ export class Matcher {
   /** `pieces` may grow between matches. */
   constructor(
     private readonly pieces: Piece[],
-    question: string,
+    private readonly question: string,
   ) {
     this.asked = new Set(termsOf(question));
   }
@@ -99,12 +100,14 @@ export class Matcher {
     const known = new Set(termsOf(around));
     const fresh = terms.filter((term) => !this.asked.has(term));
     const hasFigure = spans.some((span) => figures.some((figure) => holds(span, figure)));
+    const isFreshKnown = fresh.length ? shareKnown(fresh, known) >= 0.8 : hasFigure;
     const isClose = translated
       ? hasFigure || spans.some((span) => isHinted(span, hints))
-      : (shareKnown(terms, known) >= LEAST_SHARE.all || (hasFigure && !fresh.length)) &&
+      : (shareKnown(terms, known) >= LEAST_SHARE.all ||
+          (isFreshKnown && shareKnown(terms, known) >= LEAST_SHARE.restated)) &&
         (shareKnown(fresh, known) >= LEAST_SHARE.new || (hasFigure && fresh.length < 3));
     if (!isClose) return NO_SOURCE;
-    return { spans, doubt: doubtAbout(sentence, { words, around }, translated) };
+    return { spans, doubt: doubtAbout(sentence, { words, around, question: this.question }, translated) };
   }
 
   /** The evidence's sentences that share most with the question, the closest first. */
@@ -129,7 +132,11 @@ export class Matcher {
       let best: { span: Span; score: number } | undefined;
       for (const span of new Set(unexplained.flatMap(({ holders }) => [...holders]))) {
         const gain = gainOf(span, unexplained) / total;
-        if (chosen.length && !unexplained.some(({ holders, calls }) => calls && holders.has(span))) continue;
+        // A figure alone calls for no unrelated span, or any figure nearby would excuse a wrong one.
+        const isCalledFor =
+          unexplained.some(({ holders, calls }) => calls && holders.has(span)) ||
+          (figures.length > 0 && shareKnown(terms, span.terms) >= LEAST_SHARE.all);
+        if (chosen.length && !isCalledFor) continue;
         const isNear = chosen.some(({ piece }) => piece.sources[0]?.n === span.piece.sources[0]?.n);
         if (chosen.length && gain < LEAST_GAIN[isNear ? "near" : "far"]) continue;
         const score = gain * (isNear || isHinted(span, hints) ? HINT_BONUS : 1) - span.terms.size * 1e-5;
@@ -147,7 +154,8 @@ export class Matcher {
     const feature = (has: (span: Span) => boolean, importance: number, calls = false) => {
       const holders = new Set(this.spans.filter(has));
       return {
-        holders, calls,
+        holders,
+        calls,
         weight: importance * Math.log(2 + this.spans.length / (holders.size || this.spans.length)),
       };
     };
@@ -156,7 +164,7 @@ export class Matcher {
         feature(
           (span) => span.terms.has(term),
           isUnspaced(term) ? 0.3 * term.length : 1,
-          this.asked.has(term),
+          !this.asked.has(term),
         ),
       ),
       ...figures.filter(({ spelt }) => !spelt).map((figure) => feature((span) => holds(span, figure), 1)),

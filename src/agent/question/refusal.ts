@@ -17,9 +17,21 @@ const REFUSAL = new RegExp(
 /** Whether a sentence says that the documents do not answer. */
 export const isRefusal = (sentence: string): boolean => REFUSAL.test(sentence);
 
-/** Whether a search found anything on the question's subject. No one signal is enough to say that it did not. */
-export function isOnTopic({ passages, signals: { logit, cosine = 0, coverage } }: SearchResult): boolean {
+/** The range of library sizes, in passages, over which the bars below were measured or hold level. */
+const SIZES = { least: 50, most: 5000 };
+/** Beyond this, a cosine says more about the embedder than about the passage. */
+const TELLING_COSINE = 0.5;
+
+/**
+ * Whether a search among this many passages found anything on the question's subject. No one signal is enough
+ * to say. The bar rises with the library's size, as the best match by chance does. docs/answers.md has the error rates.
+ */
+export function isOnTopic({ passages, signals, words }: SearchResult, among: number): boolean {
   if (!passages.length) return false;
-  if (logit !== undefined) return logit > -6 || coverage > 0.5 || cosine > 0.5;
-  return coverage > 0.2;
+  const { logit, coverage } = signals;
+  const cosine = Math.min(signals.cosine ?? 0, TELLING_COSINE);
+  const size = Math.log(Math.min(Math.max(among, SIZES.least), SIZES.most));
+  if (logit !== undefined) return logit + 10 * coverage + 5 * cosine > size - 8;
+  // A long question is less likely than a short one to be covered by chance.
+  return cosine === TELLING_COSINE || coverage + 0.05 * Math.log(words.length || 1) > 0.03 + 0.056 * size;
 }

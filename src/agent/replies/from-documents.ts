@@ -42,7 +42,9 @@ export async function fromDocuments(asking: Asking, { preferences, facts }: Reca
     if (facts.length && ABOUT_SELF.test(question))
       return converse(asking, memories, facts.map((fact) => `> ${asMarkdown(fact)}`).join("\n\n"));
     // A model with tools of its own may find it in other words, or in another language. Others would make it up.
-    if (!model?.info.tools) return refuse("The search found nothing on the question's subject.");
+    // And a question put to one file is often about the file itself ("who signed it?"), in words that it lacks.
+    if (!model?.info.tools && !(reading.isOneFile && passages.length))
+      return refuse("The search found nothing on the question's subject.");
   }
   const quote = () => {
     const spans = new Matcher(reading.evidence.pieces, queries[0]!).closestToQuestion();
@@ -62,11 +64,13 @@ export async function fromDocuments(asking: Asking, { preferences, facts }: Reca
       tools,
       think: input.think,
       opening: (room) => openingOf({ ...input, passages, memories }, room),
-      onAnswer: (written) => reading.onTopic && draft((final) => reply(written, final)),
+      onAnswer: (written) =>
+        (reading.onTopic || reading.isOneFile) && draft((final) => reply(written, final)),
     },
   );
   const answered = reply(answer, true);
-  const isMatched = answered.sentences.length > 0 && answered.sentences.every(({ supported }) => supported);
+  const matched = answered.sentences.filter(({ supported }) => supported).length;
+  const isMatched = matched > 0 && (reading.isOneFile || matched === answered.sentences.length);
   if (!reading.onTopic && !isMatched) return refuse("No search found anything on the question's subject.");
   return answered.answer ? { ...answered, limit } : { ...quote(), limit: "The model gave no answer." };
 }

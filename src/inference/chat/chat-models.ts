@@ -13,6 +13,7 @@ import type { ChatModel, ChatModelList, ModelInfo, OllamaState, RemoteServer } f
 import { watched } from "./watchdog.js";
 
 const LIST_MS = 15_000;
+const NO_MODEL = "none";
 
 interface Installed {
   ollama: OllamaState;
@@ -57,7 +58,7 @@ export class ChatModels {
     const settings = this.settings.current;
     const choice = await this.choose(named || settings.chatModel, () => this.installed(true));
     if (!choice.info) {
-      if (named) throw new LecternError("unavailable", choice.notice);
+      if (named && named !== NO_MODEL) throw new LecternError("unavailable", choice.notice);
       return choice;
     }
     const info = this.limited(choice.info);
@@ -118,6 +119,7 @@ export class ChatModels {
   }
 
   private async choose(name: string, installed: () => Promise<Installed>): Promise<Choice> {
+    if (name === NO_MODEL) return { notice: 'The chat model is "none", so answers are quotations.' };
     if (name.startsWith(OPENAI_PREFIX))
       try {
         return { info: openaiModelInfo(openaiUrl(this.settings.current), name) };
