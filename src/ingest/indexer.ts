@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { inParallel } from "../base/async.js";
 import { workerCount } from "../base/processes/capacity.js";
 import type { Host } from "../base/processes/host.js";
@@ -41,6 +42,7 @@ interface Job extends SyncOptions {
 const PARSER_SILENCE_MS = 120_000;
 const PARSER_IDLE_MS = 30_000;
 const SMALL_FILE_BYTES = 2 ** 20;
+const STILL_MS = 1000;
 
 /**
  * Brings the library up to date with the disk: text first, then vectors, then OCR. Each step is recorded as
@@ -190,7 +192,11 @@ export class Indexer {
       // Twice as many lanes as workers keeps each busy while its last file is committed.
       await inParallel(queue, this.pool.size * 2, async (file) => {
         signal.throwIfAborted();
-        const priority = ocr ? "later" : urgent && file.size! <= SMALL_FILE_BYTES ? "now" : "soon";
+        const isSmall = file.size! <= SMALL_FILE_BYTES;
+        // A large file may still be being copied, and then a later job takes it over.
+        if (urgent && !isSmall && Math.abs(Date.now() - file.modified!) < STILL_MS)
+          await sleep(STILL_MS, undefined, { signal });
+        const priority = ocr ? "later" : urgent && isSmall ? "now" : "soon";
         const outcome = await this.reader.read(file, { priority, password, ocr, signal });
         if (outcome !== "same") changed.add(file.path);
         if (outcome === "needs-ocr") scans.push(file);

@@ -1,7 +1,7 @@
 import { lstatSync, type Stats } from "node:fs";
-import { dirname } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { LecternError } from "../base/errors.js";
-import { isWithin, onDisk } from "../base/paths.js";
+import { canonicalPath, isWithin, onDisk } from "../base/paths.js";
 import { blankFile } from "../store/files.js";
 import type { Store } from "../store/store.js";
 import { describeFault, isMissing } from "./file-faults.js";
@@ -33,6 +33,13 @@ export function remember({ db, folder, files, sources }: Store, paths: string[])
         sources.set(path, "file");
     }
   });
+}
+
+/** Like `canonicalPath`, except that a link which the library lists means itself, and not what it points to. */
+export function listedPath({ files }: Store, given: string): string {
+  const path = resolve(given);
+  const unfollowed = join(canonicalPath(dirname(path)), basename(path));
+  return files.get(unfollowed) ? unfollowed : canonicalPath(path);
 }
 
 /** Takes folders and files out of the library, and returns the files that were in them. */

@@ -85,7 +85,8 @@ export class Vectorizer {
         shouldStop: () => this.isStopped() || settings.current.embedder !== embedder.name,
         onSaved: (count) => {
           this.embedded += count;
-          void vectorIndex.catchUp();
+          // The job catches up again at its end, and reports any fault then.
+          vectorIndex.catchUp().catch(() => {});
         },
       }),
     );

@@ -67,7 +67,8 @@ onLinux("links and pipes are not followed, and an added link means its target", 
   symlinkSync("nowhere", join(docs, "broken"));
   symlinkSync(docs, join(root, "shortcut"));
   execFileSync("mkfifo", [join(docs, "pipe.txt")]);
-  const report = await open().call("add", { paths: [join(root, "shortcut"), docs] });
+  const lectern = open();
+  const report = await lectern.call("add", { paths: [join(root, "shortcut"), docs] });
   expect(statusesOf(report, docs)).toEqual({
     "sub/a.txt": "indexed",
     "sub/loop": "ignored",
@@ -75,6 +76,11 @@ onLinux("links and pipes are not followed, and an added link means its target", 
     broken: "ignored",
     "pipe.txt": "ignored",
   });
+
+  await lectern.call("remove", { paths: [join(docs, "sub/loop")] });
+  expect(await filesWith(lectern, "Inside"), "removing a listed link spares its target").toEqual(["a.txt"]);
+  await lectern.call("remove", { paths: [join(root, "shortcut")] });
+  expect(await filesWith(lectern, "Inside")).toEqual([]);
 });
 
 test("what is left out is listed with its reason, and rules can change", async () => {

@@ -1,12 +1,13 @@
 import { z } from "zod";
 import { canonicalPath } from "../../base/paths.js";
 import { partsOf } from "../../documents/parts.js";
-import { remember } from "../../ingest/membership.js";
+import { listedPath, remember } from "../../ingest/membership.js";
 import { textOf } from "../../store/passage.js";
 import { contentIdOf, storedDocument } from "../../store/stored-document.js";
 import { handler } from "../handler.js";
 
-const path = z.string().min(1, "a path cannot be empty").transform(canonicalPath);
+const givenPath = z.string().min(1, "a path cannot be empty");
+const path = givenPath.transform(canonicalPath);
 const paths = z.array(path).min(1);
 const password = z.string().optional();
 
@@ -25,7 +26,8 @@ export const libraryHandlers = {
   ),
 
   /** Takes folders or files out of the library. The files themselves are untouched. */
-  remove: handler(z.object({ paths }), async ({ paths }, core) => {
+  remove: handler(z.object({ paths: z.array(givenPath).min(1) }), async (input, core) => {
+    const paths = input.paths.map((path) => listedPath(core.store, path));
     /** Chats and traces are the user's own: offer `clearQuotations` for these. */
     const quoted = core.agent.quotations.of(paths);
     const removed = await core.indexer.remove(paths);

@@ -54,9 +54,10 @@ export class ChromaConnection {
 
   /** Starts Chroma or attaches to it, and sends it what it lacks. Its faults show in `state` alone. */
   readonly connect = serially(async () => {
-    if (this.closing.signal.aborted || !this.state) await this.disconnect();
+    if (this.closing.signal.aborted) return this.disconnect();
+    if (!this.state) await this.disconnect();
     const name = this.wanted;
-    if (this.closing.signal.aborted || !name || !this.store.vectors.servingSpace()) return;
+    if (!name || !this.store.vectors.servingSpace()) return;
     const link = (this.link ??= { name });
     if (Date.now() < (link.retryAt ?? 0)) return;
     // A server that was working may just have lost its owner, and a new one may find its files damaged.
