@@ -25,7 +25,9 @@ export function followAnswer(lectern: Lectern, runId: string, showThoughts: bool
   const { stdout, stderr } = process;
   let written = "";
   let isThinking = false;
-  const status = (line: string) => stderr.isTTY && !written && !isThinking && stderr.write(`\r\x1b[K${line}`);
+  let isOver = false;
+  const status = (line: string) =>
+    stderr.isTTY && !written && !isThinking && !isOver && stderr.write(`\r\x1b[K${line}`);
   const write = (text: string) => {
     status("");
     if (isThinking && text) stderr.write("\n\n");
@@ -49,6 +51,7 @@ export function followAnswer(lectern: Lectern, runId: string, showThoughts: bool
   return (turn) => {
     unsubscribe();
     status("");
+    isOver = true;
     if (!turn) return;
     write(rendered(turn));
     print();

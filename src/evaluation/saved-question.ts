@@ -1,12 +1,18 @@
 import { appendFileSync, mkdirSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
+import { claimsIn } from "../agent/citations/claims.js";
 import type { Trace } from "../traces/trace.js";
 
-/** Appends a trace to a set as a question, labelled with the answer that it got. Returns the file to correct it in. */
-export function saveAsTest({ id, question, found, cited }: Trace, set: string): string {
-  const path = join(resolve(set), "questions.jsonl");
-  const line = { _id: id, text: question, answerable: found, answers: cited.map(({ quote }) => quote) };
-  mkdirSync(set, { recursive: true });
+/**
+ * Appends a trace to a set, a folder or a `.jsonl` file, as a question that is labelled with the answer and the sources
+ * that it got. Returns the file, in which a wrong label can be corrected.
+ */
+export function saveAsTest({ id, question, answer, found, cited }: Trace, set: string): string {
+  const path = resolve(set.endsWith(".jsonl") ? set : join(set, "questions.jsonl"));
+  const evidence = found ? cited.map(({ path, quote }) => ({ doc: basename(path), text: quote })) : [];
+  const answers = found ? [claimsIn(answer, true).text, ...evidence.map(({ text }) => text)] : [];
+  mkdirSync(dirname(path), { recursive: true });
+  const line = { _id: id, text: question, answerable: found, answers: [...new Set(answers)], evidence };
   appendFileSync(path, `${JSON.stringify(line)}\n`);
   return path;
 }

@@ -1,5 +1,7 @@
 import { z } from "zod";
+import { LecternError } from "../../base/errors.js";
 import { canonicalPath } from "../../base/paths.js";
+import { measureAnswers } from "../../evaluation/answers.js";
 import { AS_IT_IS, parseConfiguration } from "../../evaluation/configuration.js";
 import { readLabelledSet } from "../../evaluation/labelled-set.js";
 import { measureRetrieval } from "../../evaluation/retrieval.js";
@@ -19,23 +21,51 @@ export const evaluationHandlers = {
       set: z.string().min(1).transform(canonicalPath),
       compare: z.array(z.string()).default([]),
       limit: z.int().min(1).optional(),
+      /** Scores the agent too. `model` and `unrelated` imply it. */
+      answers: z.boolean().optional(),
+      model: z.string().optional(),
+      /** A set from another field, whose questions should be refused. */
+      unrelated: z.string().min(1).transform(canonicalPath).optional(),
     }),
-    ({ set: path, compare, limit }, core) => {
+    ({ set: path, compare, limit, answers, model, unrelated: other }, core) => {
       const configurations = [AS_IT_IS, ...compare.map(parseConfiguration)];
       const set = readLabelledSet(path);
       const answerable = sample(
         set.questions.filter(({ answerable }) => answerable),
         limit,
       );
+      const unanswerable = sample(
+        set.questions.filter(({ answerable }) => !answerable),
+        limit,
+      );
+      const unrelated = other ? sample(readLabelledSet(other).questions, limit).map(({ text }) => text) : [];
+      const scoresAnswers = Boolean(answers || model || other);
+      if (scoresAnswers && configurations.some(({ without }) => without.length))
+        throw new LecternError(
+          "invalid",
+          "Answers are scored with every stage of search. Compare settings instead.",
+        );
       return withScratchLibrary(core, set, async (indexWith) => {
         const results = [];
         for (const { name, settings, without } of configurations) {
-          const { store, searcher } = await indexWith(settings);
+          const { store, searcher, agent } = await indexWith(settings);
           const onProgress = (done: number, total: number) =>
             core.events.emit("evaluating", { name, done, total });
           results.push({
             name,
             ...(await measureRetrieval(answerable, { store, searcher, without, onProgress })),
+            ...(scoresAnswers
+              ? await core.runs.track(undefined, (signal) =>
+                  measureAnswers([...answerable, ...unanswerable], {
+                    store,
+                    agent,
+                    model,
+                    unrelated,
+                    signal,
+                    onProgress,
+                  }),
+                )
+              : {}),
           });
         }
         return { set: path, results };

@@ -27,7 +27,7 @@ const withAnswerOptions = (command: Command) =>
     .option("--no-think", "answer without thinking")
     .option("--thoughts", "show the model's thoughts on standard error");
 
-/** Reports one answer. Ctrl+C stops it and keeps what there is. */
+/** Reports one answer.  */
 async function answer(
   { lectern, json, report }: Session,
   options: Options,
@@ -35,8 +35,7 @@ async function answer(
 ): Promise<Turn> {
   const { followAnswer } = await import("../answer-printer.js");
   const finish = json ? () => {} : followAnswer(lectern, RUN_ID, Boolean(options.thoughts));
-  const stop = () => void lectern.call("stop", { runId: RUN_ID });
-  if (!options.batch) process.once("SIGINT", stop);
+
   try {
     const turn = await call();
     report(turn, finish);
@@ -45,7 +44,6 @@ async function answer(
     return turn;
   } finally {
     finish();
-    process.off("SIGINT", stop);
   }
 }
 
@@ -72,7 +70,12 @@ async function converse(session: Session, options: Options): Promise<void> {
   const lines = createInterface({ input: process.stdin, output: process.stderr, prompt: "> " });
   let isOpen = true;
   lines.on("close", () => (isOpen = false));
-  lines.on("SIGINT", () => process.emit("SIGINT") || lines.close());
+  // Ctrl+C stops the answer or, if none is being written, leaves.
+  lines.on(
+    "SIGINT",
+    () =>
+      void session.lectern.call("stop", { runId: RUN_ID }).then(({ stopped }) => stopped || lines.close()),
+  );
   const invite = () => {
     if (!isOpen || !process.stdin.isTTY) return;
     void session.lectern.call("warmUp", { model, think, chatId });

@@ -16,6 +16,18 @@ const ROWS: [Exclude<keyof Result, "name">, string, number][] = [
   ["chars", "Characters sent", 0],
   ["medianMs", "Search, median ms", 0],
   ["p95Ms", "Search, p95 ms", 0],
+  ["answersRight", "Answers right", 3],
+  ["refusalsRight", "Refusals right", 3],
+  ["unrelatedRefused", "Unrelated refused", 3],
+  ["wronglyRefused", "Wrongly refused", 3],
+  ["citationsRight", "Citations right", 3],
+  ["sentencesMatched", "Sentences matched", 3],
+  ["validCalls", "Valid tool calls", 3],
+  ["steps", "Steps", 1],
+  ["promptTokens", "Prompt tokens", 0],
+  ["outputTokens", "Output tokens", 0],
+  ["firstTokenMs", "First word, ms", 0],
+  ["answerMs", "Whole answer, ms", 0],
 ];
 
 export function addEvalCommand(program: Command): void {
@@ -24,6 +36,9 @@ export function addEvalCommand(program: Command): void {
     .description("score search on a BEIR folder, or on your own questions about your library")
     .option("--compare <changes...>", "configurations to score beside the current one")
     .option("--limit <n>", "an even sample of n questions", Number)
+    .option("--answers", "score the agent's answers too")
+    .option("--model <name>", 'with this chat model; "none" scores quotations and the app\'s own refusals')
+    .option("--unrelated <set>", "also ask this set's questions, which should be refused")
     .addHelpText(
       "after",
       "\nExample:\n  lectern eval questions.jsonl --compare without=reranking chunkTokens=100,chunkOverlap=20",
