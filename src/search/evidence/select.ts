@@ -4,6 +4,7 @@ import type { Concept } from "../query/concepts.js";
 import type { Plan } from "../ranking/plan.js";
 import type { Outcome } from "../result.js";
 import { T } from "../t.js";
+import { duplicateFinder } from "./duplicates.js";
 import { edge, type Excerpt, sentencesOf, sizeOf, tokensOf, trimmed, whole } from "./excerpt.js";
 
 export interface Selection {
@@ -14,7 +15,6 @@ export interface Selection {
 }
 
 const MOST_CONSIDERED = 30;
-const LEAST_SHARED_WORDS = 0.85;
 
 /**
  * Every token delays the answer, so a passage is sent only if its chance of holding the answer is worth its
@@ -22,10 +22,11 @@ const LEAST_SHARED_WORDS = 0.85;
  */
 export function selectEvidence(store: Store, contenders: Contender[], plan: Plan): Selection {
   const outcomes = new Map<Contender, Outcome>();
+  const isDuplicate = duplicateFinder();
   const considered: Contender[] = [];
   for (const [rank, contender] of contenders.entries()) {
     if (rank >= MOST_CONSIDERED && !contender.followed) continue;
-    if (considered.some((better) => isDuplicate(better, contender))) outcomes.set(contender, "duplicate");
+    if (isDuplicate(contender)) outcomes.set(contender, "duplicate");
     else considered.push(contender);
   }
   const concepts = [...plan.subject, ...plan.related];
@@ -40,9 +41,14 @@ export function selectEvidence(store: Store, contenders: Contender[], plan: Plan
     if (!isBest && chance < T.lambda * 10) break;
     if (chosen.has(contender.passage.id)) continue;
     const sentences = sentencesOf(contender, concepts);
-    const excerpt = isBest || !plan.uses("trimming") ? whole(contender, sentences) : trimmed(contender, sentences, T.lambda * T.eTrim / chance);
+    const excerpt =
+      isBest || !plan.uses("trimming")
+        ? whole(contender, sentences)
+        : trimmed(contender, sentences, (T.lambda * T.eTrim) / chance);
     const share = sentences.reduce((sum, sentence, i) => sum + (excerpt.kept[i] ? sentence.share : 0), 0);
-    const offer = [excerpt, ...surroundings(store, excerpt, concepts)].filter(({ contender }) => !chosen.has(contender.passage.id));
+    const offer = [excerpt, ...surroundings(store, excerpt, concepts)].filter(
+      ({ contender }) => !chosen.has(contender.passage.id),
+    );
     if (!isBest && chance * share < T.lambda * tokensOf(offer)) continue;
     if (!isBest && spent() + tokensOf(offer) > T.cap) outcomes.set(contender, "over-budget");
     else for (const each of offer) chosen.set(each.contender.passage.id, each);
@@ -51,7 +57,10 @@ export function selectEvidence(store: Store, contenders: Contender[], plan: Plan
     const kept = chosen.get(contender.passage.id)?.kept;
     if (kept) outcomes.set(contender, kept.includes(false) ? "trimmed" : "sent");
   }
-  return { runs: runsOf([...chosen.values()].sort((a, b) => b.contender.score - a.contender.score)), outcomes };
+  return {
+    runs: runsOf([...chosen.values()].sort((a, b) => b.contender.score - a.contender.score)),
+    outcomes,
+  };
 }
 
 /** A scrap, such as a caption or a line of a slide, means little without what stands beside it on its page. */
@@ -62,7 +71,10 @@ function surroundings(store: Store, scrap: Excerpt, concepts: Concept[]): Excerp
     const lacking = T.min - sizeOf([scrap, ...found]);
     if (lacking <= 0) break;
     const [beside] = contendersFor(store, [passage.id + step]);
-    if (beside?.passage.sectionId === passage.sectionId) found.push(edge({ ...beside, score }, sentencesOf(beside, concepts), step > 0 ? "start" : "end", lacking));
+    if (beside?.passage.sectionId === passage.sectionId)
+      found.push(
+        edge({ ...beside, score }, sentencesOf(beside, concepts), step > 0 ? "start" : "end", lacking),
+      );
   }
   return found;
 }
@@ -75,20 +87,6 @@ function chancesOf(contenders: Contender[]): number[] {
   const odds = contenders.map(({ score }) => Math.exp((score - best.score) / temperature));
   const total = odds.reduce((sum, value) => sum + value, 0);
   return contenders.map(({ followed = 0 }, i) => Math.max(odds[i]! / total, followed));
-}
-
-const wordSets = new WeakMap<Contender, Set<string>>();
-const wordSetOf = (contender: Contender) =>
-  wordSets.get(contender) ?? wordSets.set(contender, new Set(contender.keys.split(" "))).get(contender)!;
-
-/** The same paragraph in last year's report, with other figures, is no duplicate. */
-function isDuplicate(better: Contender, other: Contender): boolean {
-  const [known, words] = [wordSetOf(better), wordSetOf(other)];
-  let novel = 0;
-  for (const word of words)
-    if (!known.has(word) && (/\d/.test(word) || ++novel > words.size * (1 - LEAST_SHARED_WORDS)))
-      return false;
-  return true;
 }
 
 function runsOf(excerpts: Excerpt[]): Excerpt[][] {

@@ -76,8 +76,8 @@ export function conceptsOf(store: Store, query: Query, inflected: boolean, range
   const forms: Omit<Concept, "weight" | "count">[] = query.words.flatMap((word) => {
     const whole = { word, ...phraseForms([word]) };
     if (!inflected || word.length < PREFIX_LETTERS - 1 || isUnspaced(word) || /\d/.test(word)) return [whole];
-    // The last letter of a short word may already be its ending.
-    const start = word.slice(0, word.length === PREFIX_LETTERS ? -1 : PREFIX_LETTERS);
+    // The last letters of a short word may already be its ending.
+    const start = word.slice(0, word.length < PREFIX_LETTERS + 2 ? PREFIX_LETTERS - 1 : PREFIX_LETTERS);
     return [whole, { word, terms: [{ words: [start], prefix: true }], key: ` ${keyOf(start)}` }];
   });
   for (const word of relatedPhrases(keysOf(query.question), keysOf))

@@ -64,7 +64,9 @@ export function namedSources(
 
   const spelled = files.filter((file) => isCalled(file, asked, words));
 
-  const long = files.filter(({ passageCount }) => passageCount >= LONG_DOCUMENT_PASSAGES);
+  const long = files.filter(
+    (file) => file.passageCount >= LONG_DOCUMENT_PASSAGES || holds(asked.join(" "), file.name),
+  );
   const fit = (file: NamedFile, name: string[]) => {
     const within = (field: string) => holds(field, name.join(" ")) || holds(field, name.join(""));
     return within(file.name) ? 3 : within(file.title) ? 2 : within(file.about) ? 1 : 0;

@@ -11,6 +11,7 @@ import { type Contender, contendersFor, logistic } from "./contender.js";
 import type { Plan } from "./plan.js";
 
 const LEADS = 2;
+const MOST_COMPARED = 5;
 const MOST_MENTIONED_FILES = 40;
 const MOST_NAMES = 12;
 /** A name that more passages hold is a topic, not a link. */
@@ -24,6 +25,11 @@ const NAME =
  */
 export function follow(store: Store, contenders: Contender[], plan: Plan): void {
   const [best] = contenders;
+  // A question that names a few reports compares them, and needs something from each.
+  for (const { contentId } of plan.sources.meant.length <= MOST_COMPARED ? plan.sources.meant : []) {
+    const first = contenders.find(({ content }) => content.id === contentId);
+    if (first && first !== best) first.followed = Math.exp((first.score - best!.score) / 4) / 2;
+  }
   for (const lead of contenders.slice(0, LEADS)) {
     const lacking = plan.concepts.filter(({ key }) => !lead.keys.includes(key));
     const need = totalWeight(lacking) / (totalWeight(plan.concepts) || 1);

@@ -53,13 +53,11 @@ export function fuse(contenders: Contender[], plan: Plan, gathered: Gathered, co
 }
 const TYPICAL_COSINE = 0.4;
 
-/** Every passage of a company's report is about that company and year, whether or not it says so. */
+/** Every passage of a named document counts as holding that name: a report rarely repeats its company and year. */
 function impliedKeys({ content }: Contender, { sources, concepts, subject }: Plan): string {
-  if (!sources.meant.some(({ contentId }) => contentId === content.id)) return "";
-  return concepts
-    .filter((concept) => !subject.includes(concept))
-    .map(({ key }) => key)
-    .join("");
+  const isThis = ({ contentId }: { contentId: number }) => contentId === content.id;
+  const naming = sources.meant.some(isThis) ? concepts.filter((concept) => !subject.includes(concept)) : [];
+  return keysOf(sources.spelled.find(isThis)?.name ?? "") + naming.map(({ key }) => key).join("");
 }
 
 function bm25(contender: Contender, plan: Plan, meanLength: number): number {

@@ -32,7 +32,8 @@ export function preferencesFor(
         (sum, literal) => sum + (holdsLiteral(plain, literal) ? oddsOf(literal) : 0),
         0,
       ),
-      "named-source": sources.meant.some(isThis) ? T.meant : sources.spelled.some(isThis) ? T.spelled : 0,
+      "named-source":
+        (sources.meant.some(isThis) ? T.meant : 0) + (sources.spelled.some(isThis) ? T.spelled : 0),
       "named-page": onNamedPage.has(passage.id) ? T.page : 0,
       glossary: related.length ? T.related * coverage(keys, related) : 0,
       bibliography: !query.asksForReferences && isBibliography(passage) ? T.bib : 0,
