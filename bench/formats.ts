@@ -1,12 +1,12 @@
 /** Reads each format at a usual size and at ten times that. Fails if time or memory grows faster than the input. */
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { readDocument } from "../src/documents/read.js";
 import { SAMPLES } from "../test/fixtures/samples.js";
 
+const MEASURE = fileURLToPath(new URL("formats-measure.js", import.meta.url));
 const GROWTH = 10;
 /** Room for the garbage collector's timing. */
 const TOLERANCE = 1.3;
@@ -16,28 +16,8 @@ interface Cost {
   megabytes: number;
 }
 
-/** CPU time and the process's peak memory. A tiny file is read first, so that loading libraries is not timed. */
-async function measure(name: string, warmUp: string, path: string): Promise<Cost> {
-  await readDocument(readFileSync(warmUp), { name, ocr: true });
-  const bytes = readFileSync(path);
-  const before = process.cpuUsage();
-  const { blocks } = await readDocument(bytes, { name, ocr: true });
-  const { user, system } = process.cpuUsage(before);
-  if (blocks.length === 0) throw new Error(`Nothing was read from ${name}.`);
-  return {
-    milliseconds: Math.round((user + system) / 1000),
-    megabytes: Math.round(process.resourceUsage().maxRSS / 1024),
-  };
-}
-
-/** Runs a step in a process of its own. This one must stay small: on Linux a child starts with its parent's peak. */
-function apart(...words: string[]): string {
-  return execFileSync(process.execPath, [
-    ...process.execArgv,
-    fileURLToPath(import.meta.url),
-    ...words,
-  ]).toString();
-}
+/** Steps run in processes of their own, and this one stays small: on Linux a child starts with its parent's peak. */
+const node = (...words: string[]): string => execFileSync(process.execPath, words).toString();
 
 async function write(name: string, folder: string): Promise<void> {
   const { make, count } = SAMPLES.find((sample) => sample.name === name)!;
@@ -50,9 +30,9 @@ function compare(only: string[]): void {
   try {
     for (const { name, count, unit } of SAMPLES) {
       if (only.length && !only.includes(name)) continue;
-      apart("--write", name, folder);
+      node(...process.execArgv, fileURLToPath(import.meta.url), "--write", name, folder);
       const costAt = (size: number) =>
-        JSON.parse(apart("--measure", name, join(folder, "1"), join(folder, String(size)))) as Cost;
+        JSON.parse(node(MEASURE, name, join(folder, "1"), join(folder, String(size)))) as Cost;
       const [usual, large] = [costAt(count), costAt(count * GROWTH)];
       const cells = [
         name,
@@ -77,6 +57,5 @@ function compare(only: string[]): void {
 }
 
 const words = process.argv.slice(2);
-if (words[0] === "--measure") console.log(JSON.stringify(await measure(words[1]!, words[2]!, words[3]!)));
-else if (words[0] === "--write") await write(words[1]!, words[2]!);
+if (words[0] === "--write") await write(words[1]!, words[2]!);
 else compare(words);

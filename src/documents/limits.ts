@@ -10,7 +10,7 @@ export const MAX_PAGES = 20_000;
 export const MAX_IMAGE_PIXELS = 250_000_000;
 /** Files within files, such as a forwarded mail's attachment. */
 export const MAX_ATTACHMENT_DEPTH = 10;
-/** Elements within elements, in HTML and XML. */
+/** Elements within elements, in HTML, XML, RTF and JSON. */
 export const MAX_MARKUP_DEPTH = 1000;
 
 const count = (value: number): string => value.toLocaleString("en");

@@ -71,6 +71,13 @@ test.each([
     "failed",
     /20,001 pages; the limit is 20,000/,
   ],
+  [
+    "data nested too deep",
+    "a.json",
+    "[".repeat(5000) + "]".repeat(5000),
+    "failed",
+    /nested data; the limit is 1,000/,
+  ],
   ["markup nested too deep", "a.html", "<div>".repeat(5000), "failed", /nested markup; the limit is 1,000/],
 ])("%s is refused with its cause", async (_, name, content, status, message) => {
   await expect(read(content, name)).rejects.toMatchObject(refusal(status, message));

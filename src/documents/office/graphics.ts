@@ -25,7 +25,7 @@ function chartBlocks(chart: ParentNode | undefined): Block[] {
     return new Map(
       findAll(findAll(values, "lvl")[0] ?? values, "pt").map((point) => [
         point.attribs["idx"],
-        textOf(point),
+        withoutBinaryError(textOf(point)),
       ]),
     );
   };

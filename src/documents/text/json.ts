@@ -1,4 +1,5 @@
 import type { Block, Document } from "../document.js";
+import { checkLimit, MAX_MARKUP_DEPTH } from "../limits.js";
 import { realTitle } from "../structure/metadata.js";
 
 const isObject = (value: unknown): value is Record<string, unknown> =>
@@ -36,18 +37,20 @@ function recordBlocks(root: unknown): Block[] {
     if (lines.length) blocks.push({ kind: "code", text: lines.join("\n") });
     lines = [];
   };
-  const visit = (value: unknown, path: string): void => {
+  const visit = (value: unknown, path: string, depth: number): void => {
+    checkLimit(depth, MAX_MARKUP_DEPTH, "or more levels of nested data");
     if (Array.isArray(value) && value.some(isObject)) {
       for (const item of value) {
         endRecord();
-        visit(item, path);
+        visit(item, path, depth + 1);
       }
       endRecord();
     } else if (isObject(value) && !Array.isArray(value)) {
-      for (const [key, field] of Object.entries(value)) visit(field, path ? `${path}.${key}` : key);
+      for (const [key, field] of Object.entries(value))
+        visit(field, path ? `${path}.${key}` : key, depth + 1);
     } else lines.push((path && `${path}: `) + [value].flat().map(String).join(", "));
   };
-  visit(root, "");
+  visit(root, "", 0);
   endRecord();
   return blocks;
 }

@@ -6,6 +6,12 @@ import { plainBlocks } from "../text/plain.js";
 import { htmlBlocks } from "./html-blocks.js";
 import { readHtml } from "./html.js";
 
+const MAX_LOGO_BYTES = 16 * 1024;
+
+/** A small picture within the body, such as the logo under a signature. */
+const isDecoration = ({ related, mimeType, content }: Attachment): boolean =>
+  related === true && mimeType.startsWith("image/") && Buffer.byteLength(content) < MAX_LOGO_BYTES;
+
 const namesOf = (addresses: (Address | undefined)[] = []): string =>
   addresses
     .flatMap((address) => address?.group ?? address ?? [])
@@ -44,7 +50,8 @@ export async function readMail(bytes: Uint8Array, read: ReadInner): Promise<Docu
   const body = rich.length ? rich : plainBlocks(mail.text ?? "");
 
   const attached: Document[] = [];
-  for (const attachment of mail.attachments) attached.push(await readAttached(attachment, read));
+  for (const attachment of mail.attachments.filter((one) => !isDecoration(one)))
+    attached.push(await readAttached(attachment, read));
   return {
     title: mail.subject?.trim() || undefined,
     author: mail.from?.name || mail.from?.address,
