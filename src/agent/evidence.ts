@@ -33,10 +33,12 @@ export class Evidence {
       this.numbers.set(passage.id, n);
       this.files.add(passage.path);
       const known = this.pieces.filter(({ sources }) => sources[0]?.passage.path === passage.path);
-      // A table's head is repeated above rows that do not follow it in the document.
+      // A table's head is gathered from several lines of the document, and repeated above rows that lie further down.
       const head = this.headOf(passage.id);
       const body = passage.text.startsWith(head) ? passage.text.slice(head.length) : passage.text;
-      const texts = [...(body === passage.text ? [] : [head]), ...body.split(GAP)].map((text) => text.trim());
+      const texts = [...(body === passage.text ? [] : head.split("\n")), ...body.split(GAP)].map((text) =>
+        text.trim(),
+      );
       const isKnown = (text: string) =>
         known.some((piece) => piece.sources[0]!.passage.page === passage.page && piece.text.includes(text));
       const fresh = texts.filter((text) => text && !isKnown(text));

@@ -1,7 +1,7 @@
 import type { CitedText, Doubt, Sentence } from "../answer.js";
 import type { Evidence, Numbered } from "../evidence.js";
 import { claimsIn } from "./claims.js";
-import { type Match, Matcher, type Span } from "./matcher.js";
+import { isHead, type Match, Matcher, type Span } from "./matcher.js";
 
 /** A stretch of an answer. With `spans` it is a sentence that rests on them. */
 export interface Stretch {
@@ -13,7 +13,8 @@ export interface Stretch {
 /** For each passage, its words from the first of these spans to the last that lies in the same unbroken piece. */
 function quotesOf(spans: Span[]): (Numbered & { quote: string })[] {
   const quotes = new Map<number, Numbered & { quote: string }>();
-  for (const { piece } of spans)
+  // A row says more than the head of its table.
+  for (const { piece } of spans.toSorted((a, b) => Number(isHead(a)) - Number(isHead(b))))
     for (const [i, source] of piece.sources.entries()) {
       if (quotes.has(source.n)) continue;
       const own = spans.filter((span) => span.piece === piece);

@@ -118,6 +118,7 @@ export class Matcher {
     const scoreOf = (span: Span) =>
       gainOf(span, features) * (0.5 + (span.piece.sources[0]?.passage.score ?? 0));
     const scored = this.spans
+      .filter((span) => !isHead(span))
       .map((span) => ({ span, score: scoreOf(span) }))
       .sort((a, b) => b.score - a.score);
     return scored.filter(({ score }) => score >= scored[0]!.score * 0.6).map(({ span }) => span);
@@ -193,6 +194,8 @@ export class Matcher {
     this.piecesRead = this.pieces.length;
   }
 }
+
+export const isHead = ({ piece }: Span): boolean => piece.head.includes(piece.text);
 
 const holds = ({ figures, scales }: Span, claimed: Figure) =>
   figures.some((figure) => agrees(claimed, figure, scales));

@@ -4,8 +4,7 @@ import { splitSentences } from "../../base/text/sentences.js";
 const LONGEST_MESSAGE = 500;
 const LONGEST_STATEMENT = 240;
 
-const REMEMBER =
-  /^(?:please )?(?:remember|keep in mind|note)(?: that |[:,] ?| (?=my |i |i'))|^请?记住[:：,，]?/i;
+const REMEMBER = /^(?:please )?(?:remember|keep in mind)(?: that |[:,] ?| (?=my |i |i'))|^请?记住[:：,，]?/i;
 const PREFERENCE =
   /^(?:please )?(?:always|never|from now on,?) (?:\w+ )?(?:answer|reply|respond|use|write|give|show|keep|call|include)\b|^(?:i prefer|(?:please )?call me)\b|^(?:以后|今后|从现在起)[,，]?(?:请|都|用|回答)|^请?(?:总是|始终|叫我)|^我(?:更喜欢|偏好)/i;
 const FACT =

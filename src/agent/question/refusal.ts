@@ -7,18 +7,24 @@ const SOURCES =
   "(?:documents?|passages?|texts?|context|sources?|excerpts?|files?|information (?:provided|given)|(?:provided|given) information)";
 const REFUSAL = new RegExp(
   [
-    `\\b(?:the|these|those|your|this) (?:\\w+ ){0,2}${SOURCES}(?: \\w+){0,2} (?:do|does|did)(?: not|n['’]t) (?:\\w+ly )?(?:say|mention|contain|provide|specify|state|answer|include|give|address|cover|discuss|have)`,
-    `\\b(?:not|n['’]t|no (?:information|mention|answer)\\b.{0,80}) ?(?:\\w+ly )?(?:mentioned|provided|specified|stated|found|given|available)? ?in (?:the|these|your) (?:\\w+ )?${SOURCES}`,
+    `\\b(?:the|these|those|your|this) (?:\\w+ ){0,2}${SOURCES}(?: \\w+){0,2} (?:do|does|did)(?: not|n['’]t) (?:\\w+ly )?(?:say|mention|contain|provide|specify|state|answer|include|give|address|cover|discuss)`,
+    `\\b${SOURCES} (?:contains?|provides?|gives?|has|have) no (?:information|mention|answer)`,
+    `\\b(?:not|n['’]t|no (?:information|mention|answer)\\b.{0,80}) ?(?:\\w+ly )?(?:mentioned|provided|specified|stated|found|given|available)? ?in (?:the|these|your) (?:\\w+ )?${SOURCES}(?! \\w+[.]?$)`,
     `\\bnone of the (?:\\w+ )?${SOURCES}`,
     `\\bI (?:do not|don['’]t|cannot|can['’]t|could not|couldn['’]t|am unable to) (?:know|find|answer|determine|have (?:enough|any|that|the) information)`,
     "(?:文档|资料|文中|段落|材料|上下文|提供的(?:信息|内容|文本))[中里]?.{0,4}(?:没有|未|并未|不包含)(?:明确|直接)?(?:提|说|包含|涉及|给出|找到|相关|关于|回答)",
-    "无法(?:根据.{1,12})?回答|^我不知道",
+    "无法(?:根据.{1,12})?回答|根据.{1,12}无法(?:确定|得知)|^我不知道",
   ].join("|"),
   "i",
 );
 
-/** Whether a sentence says that the documents do not answer. */
-export const isRefusal = (sentence: string): boolean => REFUSAL.test(sentence);
+const GOES_ON = /, (?:but|though|although) |，(?:但|不过)/;
+
+/** Whether a sentence says that the documents do not answer, and claims nothing besides. */
+export function isRefusal(sentence: string): boolean {
+  const refusal = REFUSAL.exec(sentence);
+  return refusal !== null && !GOES_ON.test(sentence.slice(refusal.index));
+}
 
 /** The range of library sizes, in passages, over which the bars below were measured or hold level. */
 const SIZES = { least: 50, most: 5000 };
@@ -33,12 +39,13 @@ const UNWEIGHTED_DISCOUNT = 0.25;
 export function isOnTopic({ passages, signals, words }: SearchResult, among: number): boolean {
   if (!passages.length || !words.length) return passages.length > 0;
   const { logit } = signals;
+  const cosine = Math.min(signals.cosine ?? 0, TELLING_COSINE);
+  const size = Math.log(Math.min(Math.max(among, SIZES.least), SIZES.most));
+  if (logit !== undefined)
+    return logit + 10 * signals.coverage + 5 * cosine > Math.min(2.5, 4.5 * size - 24.5);
   // Where every passage has the question's words, they weigh nothing, and one that is missing would decide.
   const best = new Set(wordsOf(passages[0]!.text).map(stemmer));
   const coverage = Math.max(signals.coverage, shareKnown(words.map(stemmer), best) - UNWEIGHTED_DISCOUNT);
-  const cosine = Math.min(signals.cosine ?? 0, TELLING_COSINE);
-  const size = Math.log(Math.min(Math.max(among, SIZES.least), SIZES.most));
-  if (logit !== undefined) return logit + 10 * coverage + 5 * cosine > size - 8;
   // A long question is less likely than a short one to be covered by chance.
   return cosine === TELLING_COSINE || coverage + 0.05 * Math.log(words.length) > 0.03 + 0.056 * size;
 }

@@ -26,7 +26,7 @@ const leansOnChat = (question: string) => POINTS_BACK.test(question) || termsOf(
 /** Without a rewrite, a question that leans on the chat is also searched together with the one before. */
 export function ownWords({ question, history }: TraceInput): string[] {
   const subject = history.findLast((turn) => !leansOnChat(turn.question)) ?? history.at(-1);
-  return subject && leansOnChat(question) ? [`${subject.question} ${question}`, question] : [question];
+  return subject && leansOnChat(question) ? [question, `${subject.question} ${question}`] : [question];
 }
 
 /** The queries to search for a follow-up. */

@@ -1,6 +1,7 @@
 import { splitSentences } from "../../base/text/sentences.js";
 import { Citer } from "../citations/citer.js";
 import { Matcher } from "../citations/matcher.js";
+import { termsOf } from "../citations/terms.js";
 import { libraryTools } from "../library-tools.js";
 import { runLoop } from "../loop/loop.js";
 import { Toolbox } from "../loop/tool.js";
@@ -8,6 +9,7 @@ import type { Recalled } from "../memory/memories.js";
 import { openingOf, SYSTEM } from "../prompt.js";
 import { isRefusal } from "../question/refusal.js";
 import { ownWords, rewritten } from "../question/rewrite.js";
+import type { Reading } from "../reading.js";
 import { converse } from "./conversation.js";
 import { asMarkdown, phrasesFor } from "./phrases.js";
 import { quotationsOf } from "./quotations.js";
@@ -26,12 +28,7 @@ export async function fromDocuments(asking: Asking, { preferences, facts }: Reca
   const isFollowUp = input.history.length > 0;
   const queries =
     model && isFollowUp ? await rewritten({ ...asking, model }, input, new Toolbox(tools)) : ownWords(input);
-  const found = [];
-  for (const query of queries) found.push((await reading.search(query, "app")).filter(({ isNew }) => isNew));
-  // Each query's best passage comes before any query's second.
-  const passages = found
-    .flatMap((numbered) => numbered.map((passage, rank) => ({ ...passage, rank })))
-    .sort((a, b) => a.rank - b.rank);
+  const { passages, best } = await searchAll(reading, queries, question);
 
   const refuse = (reason: string) => {
     recorder.decide("refuse", reason);
@@ -47,7 +44,7 @@ export async function fromDocuments(asking: Asking, { preferences, facts }: Reca
       return refuse("The search found nothing on the question's subject.");
   }
   const quote = () => {
-    const spans = new Matcher(reading.evidence.pieces, queries[0]!).closestToQuestion();
+    const spans = new Matcher(reading.evidence.pieces, best).closestToQuestion();
     return quotationsOf(spans.slice(0, QUOTED_SENTENCES), question);
   };
   if (!model) return quote();
@@ -70,7 +67,26 @@ export async function fromDocuments(asking: Asking, { preferences, facts }: Reca
   );
   const answered = reply(answer, true);
   const matched = answered.sentences.filter(({ supported }) => supported).length;
-  const isMatched = matched > 0 && (reading.isOneFile || matched === answered.sentences.length);
+  const isMatched = matched > 0 && (reading.isOneFile || matched * 2 >= answered.sentences.length);
   if (!reading.onTopic && !isMatched) return refuse("No search found anything on the question's subject.");
   return answered.answer ? { ...answered, limit } : { ...quote(), limit: "The model gave no answer." };
+}
+
+/** The passages of all the queries, and the query that stands best for the question. */
+async function searchAll(reading: Reading, queries: string[], question: string) {
+  const found = [];
+  let isWeak = false;
+  for (const query of queries) {
+    found.push({ query, numbered: await reading.search(query, "app") });
+    // The user's own words lead only if they say enough, and find something.
+    if (query === question)
+      isWeak = !reading.onTopic || termsOf(question).filter(({ length }) => length > 1).length < 2;
+  }
+  if (isWeak) found.sort((a, b) => Number(a.query === question) - Number(b.query === question));
+  // Each query's best passage comes before any query's second.
+  const passages = found
+    .flatMap(({ numbered }) => numbered.map((passage, rank) => ({ ...passage, rank })))
+    .filter(({ isNew }) => isNew)
+    .sort((a, b) => a.rank - b.rank);
+  return { passages, best: found[0]!.query };
 }
