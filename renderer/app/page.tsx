@@ -3,6 +3,7 @@ import { PanelLeft } from "lucide-react";
 import type { KeyboardEvent, PointerEvent, ReactNode } from "react";
 import { IconButton } from "../common/icon-button.js";
 import { Boundary } from "../common/states.js";
+import { IndexingSign } from "../library/indexing.js";
 import { RemoteBadge } from "../settings/remote-servers.js";
 import { commands } from "./commands.js";
 import { setUi, useUi } from "./state.js";
@@ -26,6 +27,7 @@ export function Page({ title, actions, panel, children }: Props) {
         <header className="bar">
           <IconButton icon={PanelLeft} label={t("app.sidebar")} onClick={commands.toggleSidebar.run} />
           <h1 className="clip">{title}</h1>
+          <IndexingSign onClick={commands.toggleSidebar.run} />
           <RemoteBadge />
           {actions}
         </header>

@@ -1,7 +1,7 @@
 import { Button } from "@mantine/core";
 import { t } from "i18next";
 import { Download, MessageSquareOff, PanelRight } from "lucide-react";
-import { type ReactNode, useEffect, useRef } from "react";
+import { type ReactNode, useEffect, useRef, useState } from "react";
 import type { Turn } from "#core/agent/answer.js";
 import { commands } from "../app/commands.js";
 import { Page } from "../app/page.js";
@@ -16,6 +16,8 @@ import { Composer } from "./composer.js";
 import { type Run, useRun } from "./runs.js";
 import { RunView, TurnView } from "./turn.js";
 import "./chat.css";
+
+const TURNS_AT_ONCE = 20;
 
 /** The turns that stay while a run is under way. */
 function turnsBefore(turns: Turn[], run?: Run): Turn[] {
@@ -50,14 +52,7 @@ export function ChatView() {
       );
     return (
       <Thread key={chatId} runId={run?.runId}>
-        {turns.map((turn, i) => (
-          <TurnView
-            key={turn.id}
-            turn={turn}
-            isLast={i === turns.length - 1}
-            isLocked={!!run && !run.error}
-          />
-        ))}
+        <Turns turns={turns} isLocked={!!run && !run.error} />
         {run && <RunView run={run} />}
       </Thread>
     );
@@ -90,6 +85,23 @@ export function ChatView() {
       {body()}
       {overview && !isFirstRun && <Composer chatId={chatId} run={run} lastScope={turns.at(-1)?.scope.in} />}
     </Page>
+  );
+}
+
+/** A long chat opens at its end, and the rest comes when asked for. */
+function Turns({ turns, isLocked }: { turns: Turn[]; isLocked: boolean }) {
+  const [shown, setShown] = useState(TURNS_AT_ONCE);
+  return (
+    <>
+      {turns.length > shown && (
+        <Button size="xs" variant="subtle" onClick={() => setShown(shown + TURNS_AT_ONCE)}>
+          {t("chat.earlier")}
+        </Button>
+      )}
+      {turns.slice(-shown).map((turn) => (
+        <TurnView key={turn.id} turn={turn} isLast={turn === turns.at(-1)} isLocked={isLocked} />
+      ))}
+    </>
   );
 }
 

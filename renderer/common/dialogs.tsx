@@ -5,7 +5,8 @@ import { create } from "zustand";
 
 interface Dialog {
   title: string;
-  wide?: boolean;
+  /** For one that holds more than a question. */
+  size?: "lg" | "70rem";
   content: ReactNode;
   /** Called when the user dismisses it. */
   dismissed?: () => void;
@@ -29,8 +30,8 @@ export function Dialogs() {
     <Modal.Root
       opened={isOpen}
       onClose={closeDialog}
-      size={dialog?.wide ? 1100 : "md"}
-      centered={!dialog?.wide}
+      size={dialog?.size ?? "md"}
+      centered={!dialog?.size}
       lockScroll={false}
     >
       <Modal.Overlay backgroundOpacity={0.4} />

@@ -1,4 +1,4 @@
-import { Progress } from "@mantine/core";
+import { Button, Loader, Progress } from "@mantine/core";
 import { t } from "i18next";
 import { Pause, Play } from "lucide-react";
 import { create } from "zustand";
@@ -13,6 +13,24 @@ const SETTLED_MS = 1500;
 
 const useReported = create<{ tasks?: Task[]; at: number }>(() => ({ at: 0 }));
 onEvent("activity", (tasks) => useReported.setState({ tasks, at: Date.now() }));
+
+/** Stands in for `Indexing` while the sidebar is away. */
+export function IndexingSign({ onClick }: { onClick: () => void }) {
+  const isBusy = useReported(({ tasks }) => !!tasks?.length);
+  return (
+    isBusy && (
+      <Button
+        className="indexing-sign"
+        size="compact-xs"
+        variant="light"
+        leftSection={<Loader size={12} />}
+        onClick={onClick}
+      >
+        {t("indexing.title")}
+      </Button>
+    )
+  );
+}
 
 /** What is being indexed, how fast, and for how much longer. */
 export function Indexing() {

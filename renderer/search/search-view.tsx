@@ -10,7 +10,6 @@ import { PassageCard } from "../common/passage-card.js";
 import { Empty, Loaded, Notices } from "../common/states.js";
 import { useCall } from "../core/client.js";
 import { Viewer } from "../viewer/viewer.js";
-import { matchesIn } from "./matches.js";
 
 const RESULTS = 20;
 const TYPES = {
@@ -90,11 +89,7 @@ export function SearchView() {
                   </p>
                   <Notices notices={notices} />
                   {passages.map((passage) => (
-                    <PassageCard
-                      key={`${passage.id} ${passage.path}`}
-                      passage={passage}
-                      spans={matchesIn(passage.text, words)}
-                    />
+                    <PassageCard key={`${passage.id} ${passage.path}`} passage={passage} words={words} />
                   ))}
                 </div>
               </div>

@@ -14,6 +14,7 @@ import { StageScores } from "./candidates.js";
 import { rawOutputOf } from "./step-detail.js";
 import { Timeline } from "./timeline.js";
 import { TraceActions } from "./trace-actions.js";
+import { Inspected, WhyNot } from "./why-not.js";
 import "./traces.css";
 
 const TABS: InspectorTab[] = ["passages", "thoughts", "trace", "source"];
@@ -80,7 +81,9 @@ export function Inspector({ turn, run }: { turn?: Turn; run?: Run }) {
           </Tabs.Tab>
         ))}
       </Tabs.List>
-      <Tabs.Panel value={tab}>{content()}</Tabs.Panel>
+      <Tabs.Panel value={tab}>
+        <Inspected value={trace.data}>{content()}</Inspected>
+      </Tabs.Panel>
     </Tabs>
   );
 }
@@ -99,7 +102,7 @@ function Passages({ steps }: { steps: Step[] }) {
           <Notices notices={result.notices} />
           {!result.passages.length && <p>{t("search.none")}</p>}
           {result.passages.map((passage, i) => (
-            <PassageCard key={i} passage={passage} n={numbers[i]}>
+            <PassageCard key={i} passage={passage} n={numbers[i]} words={result.words}>
               <StageScores
                 score={passage.score}
                 stages={result.candidates.find(({ id }) => id === passage.id)?.stages}
@@ -113,6 +116,7 @@ function Passages({ steps }: { steps: Step[] }) {
           ))}
         </section>
       ))}
+      <WhyNot />
     </div>
   );
 }

@@ -28,7 +28,7 @@ async function saveAsTest(traceId: string): Promise<void> {
 
 export function TraceActions({ trace }: { trace: Trace }) {
   const replay = () =>
-    showDialog({ title: t("replay.title"), wide: true, content: <ReplayView trace={trace} /> });
+    showDialog({ title: t("replay.title"), size: "70rem", content: <ReplayView trace={trace} /> });
   return (
     <div className="stack padded">
       <p className="clip" title={trace.question}>

@@ -7,6 +7,7 @@ import { Marked } from "../common/marked.js";
 import { Loaded } from "../common/states.js";
 import { VirtualList } from "../common/virtual-list.js";
 import { useCall } from "../core/client.js";
+import { WhyNot } from "../traces/why-not.js";
 import { locateAcross } from "./locate.js";
 
 type Piece = Omit<Source, "path"> & { text: string };
@@ -78,6 +79,7 @@ function Chunks({ chunks, source }: { chunks: (Piece & { id: number })[]; source
               <span className="faint clip grow">
                 {[`${index + 1} / ${chunks.length}`, placeOf(chunk)].filter(Boolean).join(" · ")}
               </span>
+              <WhyNot passageId={chunk.id} />
             </div>
             <p className="verbatim passage-text" dir="auto">
               <Marked text={chunk.text} spans={spansOf(index)} />

@@ -35,6 +35,8 @@ interface Node {
   file?: FileEntry;
   children: Node[];
   isSorted?: boolean;
+  /** Its name and title, as a query is matched against them. */
+  folded?: string;
 }
 
 const COUNTED_AS: Record<FileStatus, (keyof Counts)[]> = {
@@ -50,12 +52,30 @@ const COUNTED_AS: Record<FileStatus, (keyof Counts)[]> = {
 };
 
 const byName = new Intl.Collator(undefined, { numeric: true }).compare;
+const noCounts = (): Counts => ({ searchable: 0, pending: 0, problems: 0, ignored: 0 });
 const newNode = (path: string): Node => ({
   path,
   name: basename(path) || path,
-  counts: { searchable: 0, pending: 0, problems: 0, ignored: 0 },
+  counts: noCounts(),
   children: [],
 });
+
+/** The added folders and files that lie inside no other. */
+function rootsOf({ sources }: Store): string[] {
+  const added = new Set(sources.all().flatMap(({ path, kind }) => (kind === "excluded" ? [] : path)));
+  const isNested = (path: string): boolean =>
+    path !== dirname(path) && (added.has(dirname(path)) || isNested(dirname(path)));
+  return [...added].filter((path) => !isNested(path));
+}
+
+/** Cheap enough to ask for at every change. */
+export function overviewOf(store: Store): Counts & { roots: string[] } {
+  const counts = { ...noCounts(), searchable: store.files.countSearchable() };
+  const sql = "SELECT status, count(*) AS files FROM files GROUP BY status";
+  for (const { status, files } of store.db.all<{ status: FileStatus; files: number }>(sql))
+    for (const kind of COUNTED_AS[status]) counts[kind] += files;
+  return { ...counts, roots: rootsOf(store) };
+}
 
 /** The library's files under their folders, as they were at one moment. */
 class FileTree {
@@ -63,11 +83,7 @@ class FileTree {
   private readonly nodes = new Map<string, Node>();
 
   constructor(store: Store) {
-    const added = store.sources.all().filter(({ kind }) => kind !== "excluded");
-    for (const { path } of added) {
-      const isNested = this.ancestors(path).some((folder) => this.nodes.has(folder));
-      if (!isNested) this.attach(path, this.root);
-    }
+    for (const path of rootsOf(store)) this.attach(path, this.root);
     for (const file of store.files.list()) {
       this.nodeAt(file.path).file = file;
       const kinds = [...COUNTED_AS[file.status], ...(file.passages ? (["searchable"] as const) : [])];
@@ -75,12 +91,7 @@ class FileTree {
         for (const kind of kinds) node.counts[kind]++;
         if (path === dirname(path)) break;
       }
-      for (const kind of kinds) this.root.counts[kind]++;
     }
-  }
-
-  overview(): Counts & { roots: string[] } {
-    return { ...this.root.counts, roots: this.root.children.map(({ path }) => path) };
   }
 
   rows(view: TreeView, offset: number, limit: number): { total: number; offset: number; rows: TreeRow[] } {
@@ -110,10 +121,10 @@ class FileTree {
   /** A folder is listed only where it can be searched in. */
   private matching({ query, only }: TreeView) {
     const words = fold(query).split(/\s+/).filter(Boolean);
-    const matches = ({ name, file, counts }: Node) => {
+    const matches = (node: Node) => {
+      const { name, file, counts } = node;
       if (only && !(counts[only] && (file || only === "searchable"))) return false;
-      const text = words.length ? fold(`${name}\n${file?.title ?? ""}`) : "";
-      return words.every((word) => text.includes(word));
+      return words.every((word) => (node.folded ??= fold(`${name}\n${file?.title ?? ""}`)).includes(word));
     };
     return [...this.nodes.values()].filter(matches).map((node) => ({ node, depth: 0, parent: null }));
   }
@@ -128,10 +139,6 @@ class FileTree {
     folder.children.push(node);
     this.nodes.set(path, node);
     return node;
-  }
-
-  private ancestors(path: string): string[] {
-    return path === dirname(path) ? [] : [dirname(path), ...this.ancestors(dirname(path))];
   }
 }
 

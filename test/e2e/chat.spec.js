@@ -92,9 +92,15 @@ test("chats are limited with @, replayed, renamed, found, exported and deleted",
   await ask(page, "How many euros is the rent a month?");
   await expect(inspector(page).getByRole("heading", { level: 3 })).toHaveText(["lease.pdf"]);
 
+  const dialog = page.getByRole("dialog");
+  await button(page, "Expected another passage?").click();
+  await dialog.getByRole("textbox").fill("pensioners");
+  await button(dialog, "Why not this passage?").first().click();
+  await expect(dialog).toContainText(/It lies outside the folders.*It has: euros.*It lacks: rent/s);
+  await button(dialog, "Close").click();
+
   await tab(page, "Trace").click();
   await button(page, "Replay").click();
-  const dialog = page.getByRole("dialog");
   await expect(dialog).toContainText("Nothing differs");
   model.replies = () => "The rent is payable in advance.";
   await dialog.getByRole("combobox").click();

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { matchesIn } from "../../renderer/search/matches.js";
+import { matchesIn } from "../../renderer/common/matches.js";
 import { locate, locateAcross } from "../../renderer/viewer/locate.js";
 
 const cut = (text, spans) => spans.map(([start, end]) => text.slice(Math.max(0, start), end));

@@ -6,7 +6,7 @@ import { startWorker } from "../../base/processes/worker.js";
 import type * as WordBoxes from "../../documents/ocr/word-boxes.js";
 import type { Store } from "../../store/store.js";
 import { contentIdOf } from "../../store/stored-document.js";
-import { fileTree } from "../file-tree.js";
+import { fileTree, overviewOf } from "../file-tree.js";
 import { handler } from "../handler.js";
 
 const OCR_TIMEOUT_MS = 120_000;
@@ -16,7 +16,7 @@ const file = z.object({ path: z.string().min(1).transform(canonicalPath) });
 /** What a window needs to show a library of any size without being sent all of it. */
 export const browseHandlers = {
   /** The added folders and files, and how many files are in them. */
-  overview: handler(z.object({}), (_, { store }) => fileTree(store).overview()),
+  overview: handler(z.object({}), (_, { store }) => overviewOf(store)),
 
   /** A stretch of the tree's rows, with the `open` folders unfolded. With `query` or `only`, of a flat list. */
   tree: handler(

@@ -1,5 +1,5 @@
 import { stemmer } from "stemmer";
-import { joinSpans, type Span } from "../common/spans.js";
+import { joinSpans, type Span } from "./spans.js";
 
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}]/u;
 const WORD = new RegExp(`(?:(?!${UNSPACED.source})[\\p{L}\\p{N}\\p{M}])+`, "gu");

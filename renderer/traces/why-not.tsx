@@ -1,0 +1,112 @@
+import { Alert, Button, TextInput } from "@mantine/core";
+import { useDebouncedValue } from "@mantine/hooks";
+import { t } from "i18next";
+import { createContext, use, useState } from "react";
+import type { Trace } from "#core/traces/trace.js";
+import { showDialog } from "../common/dialogs.js";
+import { nameOf } from "../common/format.js";
+import { PassageCard } from "../common/passage-card.js";
+import { Loaded } from "../common/states.js";
+import { useCall } from "../core/client.js";
+import { StageScores } from "./candidates.js";
+
+/** The trace in the inspector, for whatever is shown inside it. */
+export const Inspected = createContext<Trace | undefined>(undefined);
+
+const queriesOf = ({ steps }: Trace) => [
+  ...new Set(steps.flatMap((step) => (step.kind === "search" ? step.query : []))),
+];
+
+/** Asks about one passage or, without an id, about one that the user then finds. */
+export function WhyNot({ passageId }: { passageId?: number }) {
+  const trace = use(Inspected);
+  if (!trace || !queriesOf(trace).length) return null;
+  const content = passageId ? <Explanations trace={trace} passageId={passageId} /> : <Finder trace={trace} />;
+  return (
+    <Button
+      size="compact-xs"
+      variant="subtle"
+      flex="none"
+      onClick={() => showDialog({ title: t("whyNot.title"), size: "lg", content })}
+    >
+      {t(passageId ? "whyNot.title" : "whyNot.another")}
+    </Button>
+  );
+}
+
+function Finder({ trace }: { trace: Trace }) {
+  const [typed, setTyped] = useState("");
+  const [query] = useDebouncedValue(typed.trim(), 200);
+  const results = useCall("search", query ? { query, topK: 6 } : null, { steady: true });
+  return (
+    <div className="stack">
+      <TextInput
+        data-autofocus
+        label={t("whyNot.find")}
+        value={typed}
+        onChange={({ target }) => setTyped(target.value)}
+      />
+      {query && (
+        <Loaded query={results}>
+          {({ passages, words }) =>
+            passages.length ? (
+              <Inspected value={trace}>
+                {passages.map((passage, i) => (
+                  <PassageCard key={i} passage={passage} words={words}>
+                    <WhyNot passageId={passage.id} />
+                  </PassageCard>
+                ))}
+              </Inspected>
+            ) : (
+              <p>{t("search.none")}</p>
+            )
+          }
+        </Loaded>
+      )}
+    </div>
+  );
+}
+
+function Explanations({ trace, passageId }: { trace: Trace; passageId: number }) {
+  return (
+    <div className="stack">
+      {queriesOf(trace).map((query) => (
+        <Explanation key={query} search={{ ...trace.scope, query, passageId }} />
+      ))}
+      <p className="faint">{t("whyNot.asOfNow")}</p>
+    </div>
+  );
+}
+
+function Explanation({ search }: { search: Trace["scope"] & { query: string; passageId: number } }) {
+  return (
+    <section className="stack">
+      <h3 className="verbatim">
+        {t("step.search")}: {search.query}
+      </h3>
+      <Loaded query={useCall("explainPassage", search)}>
+        {({ candidate, weakestSent, matchedWords, missingWords }) => (
+          <>
+            <Alert role="status" p="xs">
+              {t(`whyNot.${candidate?.outcome ?? "outside"}`)}{" "}
+              {candidate?.reasons.map((reason) => `(${t(`reason.${reason}`)})`).join(" ")}
+            </Alert>
+            {matchedWords.length > 0 && <p>{t("whyNot.has", { words: matchedWords.join(", ") })}</p>}
+            {missingWords.length > 0 && <p>{t("whyNot.lacks", { words: missingWords.join(", ") })}</p>}
+            {candidate && (
+              <PassageCard passage={candidate} words={matchedWords}>
+                <StageScores score={candidate.score} stages={candidate.stages} />
+              </PassageCard>
+            )}
+            {candidate && weakestSent && weakestSent.id !== candidate.id && (
+              <div>
+                <p className="faint">{t("whyNot.toBeat", { name: nameOf(weakestSent.path) })}</p>
+                <StageScores score={weakestSent.score} stages={weakestSent.stages} />
+              </div>
+            )}
+          </>
+        )}
+      </Loaded>
+    </section>
+  );
+}
