@@ -140,7 +140,7 @@ test("feeding survives closing and a killed server half way, and deletions reach
   await fedPast(through);
   process.kill(factOf(data, "chromaServer").pid, "SIGKILL");
   expect((await compare(core)).recall).toBeGreaterThanOrEqual(0.98);
-  await connecting;
+  await Promise.all([connecting, core.vectorIndex.connect()]);
   await expectChromaToAgree(core);
 
   await core.indexer.remove([join(docs, "rows.md")]);

@@ -1,9 +1,9 @@
 import { basename, dirname } from "node:path";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { ollamaUrl } from "../../src/inference/ollama/client.js";
 import { ollamaEmbedder } from "../../src/inference/ollama/embedder.js";
 import { SettingsFile } from "../../src/settings/settings-file.js";
-import { eventually, prose, withStore } from "../support/ingest.js";
+import { prose, withStore } from "../support/ingest.js";
 import { libraryOf, tempFolder, workspace } from "../support/library.js";
 import { freePort, setEnv } from "../support/local-server.js";
 import { start, untilServing } from "../support/processes.js";
@@ -82,13 +82,15 @@ test("when Ollama dies half way, keywords work, and the next sync embeds only th
   const notes = Array.from({ length: 37 }, (_, i) => [`note${i}.txt`, `Note ${i}.`]);
   const { docs, data, open } = workspace({ ...FILES, ...Object.fromEntries(notes) }, OLLAMA);
   const lectern = open();
-  const adding = lectern.call("add", { paths: [docs] });
-  await eventually(async () => {
-    const { tasks } = await lectern.call("status", {});
-    expect(tasks.find(({ kind }) => kind === "embedding").done).toBeGreaterThan(0);
+  // The real server is killed as the fourth batch sets out.
+  let batches = 0;
+  const send = fetch;
+  const spy = vi.spyOn(globalThis, "fetch").mockImplementation((url, init) => {
+    if (String(url).endsWith("/api/embed") && ++batches === 4) killAll();
+    return send(url, init);
   });
-  killAll();
-  const { embedded, notices } = await adding;
+  onTestFinished(() => spy.mockRestore());
+  const { embedded, notices } = await lectern.call("add", { paths: [docs] });
   expect(notices).toEqual([expect.stringMatching(/cannot embed with all-minilm.*keyword alone/)]);
   expect((await lectern.call("search", { query: "snowfall" })).passages[0].text).toBe(FILES["weather.txt"]);
 

@@ -43,7 +43,7 @@ test.each([1, 2, 3])(
   "killed again and again (seed %i), indexing resumes and ends as if undisturbed",
   async (seed) => {
     const ollama = await hashingOllama();
-    const { docs, data, cli, open } = workspace(documents(10, 12), HASHED);
+    const { docs, data, cli, open } = workspace(documents(10, 20), HASHED);
     const points = fc.sample(fc.noBias(fc.integer({ min: 1, max: 260 })), { seed, numRuns: 10 });
     const killed = [];
     const runAndKill = async (count) => {
@@ -51,7 +51,7 @@ test.each([1, 2, 3])(
         killed.push((await cli(["add", docs], killAt(point))).code === null);
     };
     await runAndKill(5);
-    writeFiles(docs, documents(7, 12, "revised"));
+    writeFiles(docs, documents(7, 20, "revised"));
     renameSync(join(docs, "8.txt"), join(docs, "renamed.txt"));
     rmSync(join(docs, "9.txt"));
     await runAndKill(5);
@@ -75,7 +75,7 @@ test("a removal that is killed half way is finished by the next sync", async () 
   await hashingOllama();
   const { docs, data, cli } = workspace(documents(6, 30), HASHED);
   await cli(["add", docs]);
-  expect((await cli(["remove", docs], killAt(200))).code).toBeNull();
+  expect((await cli(["remove", docs], killAt(60))).code).toBeNull();
   await cli(["sync"]);
   expect(snapshotOf(data)).toEqual({ files: [], passages: [], vectors: [], words: [[], [], []] });
 });
