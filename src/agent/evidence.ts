@@ -17,6 +17,12 @@ export interface Piece {
   inputs?: Piece[];
 }
 
+/** Search joins no more neighbours than this into one passage. */
+const NEIGHBOURS = 20;
+
+const mayOverlap = (a: Passage, b: Passage) =>
+  Math.abs(a.id - b.id) <= NEIGHBOURS && a.page === b.page && a.path === b.path;
+
 /** All that the model has been shown for one answer. A passage keeps its number however often it is found. */
 export class Evidence {
   readonly pieces: Piece[] = [];
@@ -32,15 +38,16 @@ export class Evidence {
       const n = this.numbers.get(passage.id) ?? this.numbers.size + 1;
       this.numbers.set(passage.id, n);
       this.files.add(passage.path);
-      const known = this.pieces.filter(({ sources }) => sources[0]?.passage.path === passage.path);
+      const known = this.pieces.filter(
+        ({ sources: [source] }) => source && mayOverlap(source.passage, passage),
+      );
       // A table's head is gathered from several lines of the document, and repeated above rows that lie further down.
       const head = this.headOf(passage.id);
       const body = passage.text.startsWith(head) ? passage.text.slice(head.length) : passage.text;
       const texts = [...(body === passage.text ? [] : head.split("\n")), ...body.split(GAP)].map((text) =>
         text.trim(),
       );
-      const isKnown = (text: string) =>
-        known.some((piece) => piece.sources[0]!.passage.page === passage.page && piece.text.includes(text));
+      const isKnown = (text: string) => known.some((piece) => piece.text.includes(text));
       const fresh = texts.filter((text) => text && !isKnown(text));
       this.pieces.push(...fresh.map((text) => ({ text, head, sources: [{ n, passage }] })));
       return { n, passage, isNew: fresh.length > 0 };

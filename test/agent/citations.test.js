@@ -14,7 +14,9 @@ const TEXTS = [
 
 function citerOver(question = "") {
   const evidence = new Evidence((id) => (id === 2 ? HEAD : ""));
-  evidence.add(TEXTS.map((text, id) => ({ id, path: `/docs/file${"abcd"[id]}.txt`, page: id + 1, text, score: 1 })));
+  evidence.add(
+    TEXTS.map((text, id) => ({ id, path: `/docs/file${"abcd"[id]}.txt`, page: id + 1, text, score: 1 })),
+  );
   return { evidence, citer: new Citer(evidence, question) };
 }
 const cite = (text, final = true) => citerOver().citer.cite(text, final);
@@ -56,21 +58,32 @@ test.each([
 });
 
 test("a wrong number is corrected, an invented one dropped, and a sentence with no source marked", () => {
-  const { answer, sentences } = cite("Twelve hospitals took part [1]. Penguins swim in cold seas. [9] According to [3], Maria Keller signed it.【4】");
-  expect(answer).toBe("Twelve hospitals took part. [2] Penguins swim in cold seas. According to the source, Maria Keller signed it. [1]");
+  const { answer, sentences } = cite(
+    "Twelve hospitals took part [1]. Penguins swim in cold seas. [9] According to [3], Maria Keller signed it.【4】",
+  );
+  expect(answer).toBe(
+    "Twelve hospitals took part. [2] Penguins swim in cold seas. According to the source, Maria Keller signed it. [1]",
+  );
   expect(sentences.map(({ doubt }) => doubt?.kind)).toEqual([undefined, "no-source", undefined]);
 });
 
 test("restating the question does not make a sentence sourced", () => {
   const { citer } = citerOver("Why did the vaccine not reduce admissions among children?");
-  const { sentences } = citer.cite("The vaccine did not reduce admissions among children because fridges broke overnight.", true);
+  const { sentences } = citer.cite(
+    "The vaccine did not reduce admissions among children because fridges broke overnight.",
+    true,
+  );
   expect(sentences[0].doubt.kind).toBe("no-source");
 });
 
 test("Markdown keeps its shape, and only its claims are checked", () => {
   const table = "| Segment | Sales |\n|---|---|\n| Footwear sales | 28,021";
-  const { answer, sentences } = cite(`## Findings\nHere they are:\n1. Twelve hospitals took part\n\n\`\`\`\nrows[1] = 5.\n\`\`\`\n${table} |`);
-  expect(answer).toBe(`## Findings\nHere they are:\n1. Twelve hospitals took part [2]\n\n\`\`\`\nrows[1] = 5.\n\`\`\`\n${table} [3] |`);
+  const { answer, sentences } = cite(
+    `## Findings\nHere they are:\n1. Twelve hospitals took part\n\n\`\`\`\nrows[1] = 5.\n\`\`\`\n${table} |`,
+  );
+  expect(answer).toBe(
+    `## Findings\nHere they are:\n1. Twelve hospitals took part [2]\n\n\`\`\`\nrows[1] = 5.\n\`\`\`\n${table} [3] |`,
+  );
   expect(sentences).toHaveLength(2);
 });
 
@@ -93,7 +106,8 @@ test("whatever is written, quotes are unbroken text, places are right, and every
         expect(TEXTS[n - 1]).toContain(quote);
         expect(quote).not.toMatch(/…|2021\nFootwear/);
       }
-      for (const [, n] of answer.matchAll(/\[(\d)\]/g)) expect(citations.map(({ n }) => n)).toContain(Number(n));
+      for (const [, n] of answer.matchAll(/\[(\d)\]/g))
+        expect(citations.map(({ n }) => n)).toContain(Number(n));
     }),
     { seed: 11, numRuns: 200 },
   );

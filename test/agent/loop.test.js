@@ -191,13 +191,19 @@ test("Stop keeps the partial answer, with its citations, in the chat", async () 
 });
 
 test("a question from another field is refused without a model call; a model's own refusal counts too", async () => {
-  const { ask, server } = await agentWith({ replies: ["The documents do not say who owns the mill."] });
+  const { ask, server } = await agentWith({
+    replies: [
+      "Sorry. The documents do not say who rents the mill.",
+      "The rent is 1,577 euros. The documents do not say why.",
+    ],
+  });
   const other = await ask("Which striker scored most goals for Brazil in a month?");
   expect(other).toMatchObject({ found: false, kind: "refusal", answer: "The documents do not answer this." });
   expect(other.nearest[0].text).toContain("month");
   expect((await ask("木星有几颗卫星？")).answer).toBe("文档中没有找到这个问题的答案。");
   expect(server.requests).toEqual([]);
-  expect(await ask("Who is the tenant of the mill?")).toMatchObject({ found: false, sentences: [] });
+  expect(await ask("Who is the tenant of the mill?")).toMatchObject({ found: false, citations: [] });
+  expect((await ask(RENT)).found).toBe(true);
 });
 
 test("a model with tools may search in another language, but may not make an answer up", async () => {

@@ -61,3 +61,14 @@ test("the same Ollama answers and embeds through its OpenAI-compatible door", as
   expect(models).toContainEqual(expect.objectContaining({ name: `openai:${model}:latest` }));
   expect(models.map(({ name }) => name)).not.toContain("all-minilm");
 });
+
+test("a memory is recalled by its meaning", async () => {
+  const { lectern } = await libraryOf(DOCUMENTS, {
+    ...settings,
+    embedder: "ollama:all-minilm",
+    chatModel: "none",
+  });
+  await lectern.call("ask", { question: "I am allergic to peanuts. My bicycle is a Brompton." });
+  const { answer } = await lectern.call("ask", { question: "Which foods do I have to avoid eating?" });
+  expect(answer).toBe("> I am allergic to peanuts.");
+});

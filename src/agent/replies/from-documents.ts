@@ -50,10 +50,13 @@ export async function fromDocuments(asking: Asking, { preferences, facts }: Reca
   if (!model) return quote();
 
   const citer = new Citer(reading.evidence, [question, ...queries].join("\n"));
-  const reply = (written: string, final: boolean): Reply => ({
-    kind: isRefusal(splitSentences(written)[0] ?? "") ? "refusal" : "answer",
-    ...citer.cite(written, final),
-  });
+  const reply = (written: string, final: boolean): Reply => {
+    const cited = citer.cite(written, final);
+    // After something that the documents do say, it only tells what else they do not.
+    const answersFrom = cited.sentences.find(({ supported }) => supported)?.start;
+    const refuses = splitSentences(cited.answer.slice(0, answersFrom)).some(isRefusal);
+    return { kind: refuses ? "refusal" : "answer", ...cited };
+  };
   const { answer, limit } = await runLoop(
     { ...asking, model },
     {
