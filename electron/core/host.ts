@@ -1,5 +1,6 @@
 import { type MessagePortMain, net } from "electron";
 import type { Host } from "#core/base/processes/host.js";
+import { nodeHost } from "#core/base/processes/node-host.js";
 import type { ToCore, ToMain } from "./messages.js";
 
 const tellMain = (message: ToMain) => process.parentPort.postMessage(message);
@@ -32,6 +33,10 @@ export const utilityHost: Host = {
     };
   },
 
-  // Chromium's network stack knows the system's proxy and certificates.
-  fetch: (url, init) => net.fetch(url, init),
+  // Chromium knows the system's proxy. On Linux it keeps its own list of authorities, and Node may know one that it lacks.
+  fetch: (url, init) =>
+    net.fetch(url, init).catch((error: Error) => {
+      if (error.message.includes("ERR_CERT_AUTHORITY_INVALID")) return nodeHost.fetch(url, init);
+      throw error;
+    }),
 };

@@ -1,4 +1,4 @@
-import { Menu, TextInput } from "@mantine/core";
+import { Loader, Menu, TextInput } from "@mantine/core";
 import { useDebouncedValue } from "@mantine/hooks";
 import { t } from "i18next";
 import { Download, Ellipsis, FileUp, Pencil, Trash2 } from "lucide-react";
@@ -11,6 +11,7 @@ import { IconButton } from "../common/icon-button.js";
 import { VirtualList } from "../common/virtual-list.js";
 import { act, useCall } from "../core/client.js";
 import { importTrace } from "../traces/trace-actions.js";
+import { useRunningChats } from "./runs.js";
 
 export async function exportChat(chatId: string): Promise<void> {
   const exported = await act("exportChat", { chatId });
@@ -42,6 +43,10 @@ export function ChatList() {
   const [typed, setTyped] = useState("");
   const [query] = useDebouncedValue(typed.trim(), 150);
   const chats = useCall("chats", query ? { query } : {}, { steady: true }).data;
+  // A chat is stored only with its first answer, which a slow model can take minutes over.
+  const beginning = useRunningChats().filter(
+    ({ chatId }) => chatId && !query && !chats?.some(({ id }) => id === chatId),
+  );
   const currentId = useUi((ui) => ui.view === "chat" && ui.chatId);
   return (
     <section className="chat-list" aria-label={t("chat.chats")}>
@@ -59,7 +64,20 @@ export function ChatList() {
           onChange={({ target }) => setTyped(target.value)}
         />
       )}
-      {chats?.length === 0 && <p className="faint">{t(query ? "chat.noneFound" : "chat.none")}</p>}
+      {beginning.map(({ chatId, question }) => (
+        <button
+          key={chatId}
+          className="nav-item"
+          aria-current={chatId === currentId && "page"}
+          onClick={() => openChat(chatId)}
+        >
+          <span className="clip grow">{question}</span>
+          <Loader size={12} />
+        </button>
+      ))}
+      {chats?.length === 0 && !beginning.length && (
+        <p className="faint">{t(query ? "chat.noneFound" : "chat.none")}</p>
+      )}
       {!!chats?.length && (
         <VirtualList label={t("chat.chats")} count={chats.length} itemHeight={34}>
           {(index) => (

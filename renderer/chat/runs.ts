@@ -1,4 +1,5 @@
 import { create } from "zustand";
+import { useShallow } from "zustand/shallow";
 import type { AnswerEvent, Chat, CitedText, Turn } from "#core/agent/answer.js";
 import type { Step } from "#core/traces/trace.js";
 import { setUi, useUi } from "../app/state.js";
@@ -30,6 +31,13 @@ const useRuns = create<{ runs: Run[] }>(() => ({ runs: [] }));
 
 export const useRun = (chatId: string | null): Run | undefined =>
   useRuns(({ runs }) => runs.find((run) => run.chatId === chatId));
+
+/** Changes when a run starts or ends, not with each word. */
+export function useRunningChats(): { chatId: string | null; question: string }[] {
+  const chatIds = useRuns(useShallow(({ runs }) => runs.map(({ chatId }) => chatId)));
+  const questions = useRuns(useShallow(({ runs }) => runs.map(({ request }) => request.question)));
+  return chatIds.map((chatId, i) => ({ chatId, question: questions[i]! }));
+}
 
 const update = (runId: string, change: (run: Run) => Run) =>
   useRuns.setState(({ runs }) => ({ runs: runs.map((run) => (run.runId === runId ? change(run) : run)) }));

@@ -182,7 +182,7 @@ export const en = {
   stage: {
     score: "Score",
     keyword: "Keyword",
-    section: "Page",
+    section: "Section",
     vector: "Vector",
     fused: "Fused",
     reranked: "Reranked",

@@ -178,7 +178,7 @@ export const zh: Translation<typeof en> = {
   stage: {
     score: "得分",
     keyword: "关键词",
-    section: "整页",
+    section: "章节",
     vector: "向量",
     fused: "融合",
     reranked: "重排",

@@ -10,6 +10,7 @@ import { PassageCard } from "../common/passage-card.js";
 import { Empty, Loaded, Notices } from "../common/states.js";
 import { useCall } from "../core/client.js";
 import { Viewer } from "../viewer/viewer.js";
+import "./search.css";
 
 const RESULTS = 20;
 const TYPES = {
@@ -50,11 +51,10 @@ export function SearchView() {
           value={typed}
           onChange={({ target }) => setUi({ searchQuery: target.value })}
         />
-        <div className="row wrap">
+        <div className="filters">
           <PathFilter paths={filters.in} onChange={(paths) => filter({ in: paths })} />
           <MultiSelect<Type>
             size="xs"
-            flex="1 1 100px"
             label={t("search.type")}
             placeholder={filters.types.length ? undefined : t("search.anyType")}
             data={(Object.keys(TYPES) as Type[]).map((value) => ({
@@ -68,7 +68,6 @@ export function SearchView() {
             <TextInput
               key={bound}
               size="xs"
-              w={122}
               type="date"
               max="9999-12-31"
               label={t(`search.${bound}`)}
@@ -82,7 +81,7 @@ export function SearchView() {
         <Loaded query={results}>
           {({ passages, words, notices, ms }) =>
             passages.length ? (
-              <div className="scroll">
+              <div className="scroll" key={words.join()}>
                 <div className="column stack padded">
                   <p className="faint" role="status">
                     {t("library.passages", { count: passages.length })} · {duration(ms)}
@@ -120,7 +119,6 @@ function PathFilter({ paths, onChange }: { paths: string[]; onChange: (paths: st
   return (
     <MultiSelect
       size="xs"
-      flex="2 1 150px"
       searchable
       label={t("search.in")}
       placeholder={paths.length ? undefined : t("search.everywhere")}
