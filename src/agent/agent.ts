@@ -24,7 +24,7 @@ import { protocolFor } from "./loop/protocol.js";
 import { Toolbox } from "./loop/tool.js";
 import { Memories } from "./memory/memories.js";
 import { statementsIn } from "./memory/statements.js";
-import { openingOf, SYSTEM } from "./prompt.js";
+import { openingOf, systemFor } from "./prompt.js";
 import { Reading } from "./reading.js";
 import { recordedModel } from "./recorded-model.js";
 import { respond, type Response } from "./respond.js";
@@ -156,7 +156,10 @@ export class Agent {
     // A hosted server is always warm, and would charge for this.
     if (!model || model.info.remote) return false;
     const budget = new Budget(model.info);
-    const offer = protocolFor(model.info.tools).offer(SYSTEM, new Toolbox(libraryTools(reading)));
+    const offer = protocolFor(model.info.tools).offer(
+      systemFor(model.info),
+      new Toolbox(libraryTools(reading)),
+    );
     const past = pastOf(chatId ? this.chats.turnsOf(chatId) : [], budget);
     const messages = [
       ...offer.messages,

@@ -1,15 +1,18 @@
 import { LecternError } from "../base/errors.js";
 import { languageOf } from "../base/text/language.js";
 import { estimateTokens } from "../base/text/tokens.js";
-import type { ChatMessage } from "../inference/chat/chat-model.js";
+import type { ChatMessage, ModelInfo } from "../inference/chat/chat-model.js";
 import type { TraceInput } from "../traces/trace.js";
 import { labelOf, type Numbered, shown } from "./evidence.js";
 import { clipped, tokensOf } from "./loop/budget.js";
 import type { Opening } from "./loop/loop.js";
 
-/** Nothing that varies may go in here: the server reuses its work only on a start that is the same to the byte. */
-export const SYSTEM =
-  "Answer the question from the numbered passages, in the question's language, and cite them like [1]. " +
+/**
+ * Nothing that varies between questions may go in here: the server reuses its work only on a start that is the same
+ * to the byte. A model too small for tools is not asked to cite: it would write "[1]" and copy the passage out.
+ */
+export const systemFor = ({ tools }: ModelInfo): string =>
+  `Answer the question from the numbered passages, in the question's language${tools ? ", and cite them like [1]" : ""}. ` +
   "If they do not answer it, say that the documents do not say.";
 
 export const CONVERSATION_SYSTEM =
@@ -37,9 +40,6 @@ const IN_LANGUAGE: Record<string, string> = {
   ru: "Ответь по-русски.",
 };
 
-/** A small model that rewords its evidence drops and garbles details. */
-const IN_OWN_WORDS = "Answer in full, in the passages' own words.";
-
 export const inLanguageOf = (text: string): string => IN_LANGUAGE[languageOf(text)] ?? "";
 
 const joined = (...parts: (string | false)[]) => parts.filter(Boolean).join("\n\n");
@@ -50,7 +50,7 @@ export function openingOf(
   room: number,
 ): Opening {
   const known = memories.length > 0 && `The user has told you:\n${memories.join("\n")}`;
-  const asked = passages ? `Question: ${question}\n${inLanguageOf(question) || IN_OWN_WORDS}` : question;
+  const asked = passages ? `Question: ${question}\n${inLanguageOf(question)}`.trim() : question;
   const leftOut: Opening["leftOut"] = [];
   room -= tokensOf([{ role: "user", content: joined(known, asked) }]);
   if (room < 0)

@@ -15,7 +15,7 @@ const NUMBERS = "\\^?(?:(?:passage|source)s? )?\\d{1,3}(?:\\s*[,，、–-]\\s*\
 const MARK = `(?:\\((?:passage|source) \\d{1,3}\\)|\\[${NUMBERS}\\](?!\\()|【${NUMBERS}】)`;
 const MARKS = new RegExp(
   `${CODE}|(?<lead>(?:according to|as (?:stated|mentioned) in) (?:passage |source )?)?(?<space>[ \\t]*)` +
-    `(?<marks>\\(${MARK}(?:[, ]*${MARK})*\\)|${MARK}(?:(?:[, ]*| and )${MARK})*)`,
+    `(?<marks>\\(${MARK}(?:[, ]*${MARK})*\\)|${MARK}(?:(?:[, ]*| and )${MARK})*)(?: +(?=[.,;)]))?`,
   "gi",
 );
 const UNFINISHED_MARK = /\s*\(?[[【][\w^ ,，、–-]{0,16}$/;

@@ -7,7 +7,7 @@ import { callModel, type ModelRun } from "../loop/model-call.js";
 import { protocolFor } from "../loop/protocol.js";
 import { looseJson } from "../loop/text-calls.js";
 import type { Toolbox } from "../loop/tool.js";
-import { openingOf, SYSTEM } from "../prompt.js";
+import { openingOf, systemFor } from "../prompt.js";
 
 const MOST_QUERIES = 3;
 const MOST_TOKENS = 120;
@@ -36,7 +36,7 @@ export async function rewritten(run: ModelRun, input: TraceInput, toolbox: Toolb
   run.emit({ type: "working", on: "rewrite" });
   try {
     // The prompt starts as the answer's will, so that the server reads the chat once for both.
-    const { messages: start, tools } = protocolFor(model.info.tools).offer(SYSTEM, toolbox);
+    const { messages: start, tools } = protocolFor(model.info.tools).offer(systemFor(model.info), toolbox);
     const room = new Budget(model.info).prompt / 2 - tokensOf(start);
     const messages = [
       ...start,
@@ -54,7 +54,9 @@ export async function rewritten(run: ModelRun, input: TraceInput, toolbox: Toolb
 
     // A weak model repeats an old question, or the new one as it stands, or wanders off.
     const asked = termsOf(question);
-    const said = new Set(termsOf([summary, question, ...history.flatMap(Object.values)].join("\n")));
+    const said = new Set(
+      termsOf([summary, question, ...history.flatMap((turn) => [turn.question, turn.answer])].join("\n")),
+    );
     const queries = written.filter((query) => {
       const terms = termsOf(query);
       const addsSubject = terms.some((term) => said.has(term) && !asked.includes(term));

@@ -6,7 +6,7 @@ import { libraryTools } from "../library-tools.js";
 import { runLoop } from "../loop/loop.js";
 import { Toolbox } from "../loop/tool.js";
 import type { Recalled } from "../memory/memories.js";
-import { openingOf, SYSTEM } from "../prompt.js";
+import { openingOf, systemFor } from "../prompt.js";
 import { isRefusal } from "../question/refusal.js";
 import { ownWords, rewritten } from "../question/rewrite.js";
 import type { Reading } from "../reading.js";
@@ -60,7 +60,7 @@ export async function fromDocuments(asking: Asking, { preferences, facts }: Reca
   const { answer, limit } = await runLoop(
     { ...asking, model },
     {
-      system: SYSTEM,
+      system: systemFor(model.info),
       tools,
       think: input.think,
       opening: (room) => openingOf({ ...input, passages, memories }, room),

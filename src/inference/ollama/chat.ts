@@ -1,4 +1,4 @@
-import type { Message, ModelResponse, Tool } from "ollama";
+import type { Message, ModelResponse } from "ollama";
 import type { ChatMessage, ChatModel, ModelInfo } from "../chat/chat-model.js";
 import { cloudOrigin, remoteOrigin } from "../consent.js";
 import { ollamaClient, ollamaUrl } from "./client.js";
@@ -63,7 +63,7 @@ export const ollamaChat = (info: ModelInfo): ChatModel => ({
       ...keepWhole,
       model: info.name,
       messages: messages.map(toMessage),
-      tools: tools?.map((tool) => ({ type: "function", function: tool }) as Tool),
+      tools: tools?.map((tool) => ({ type: "function", function: tool })),
       format: schema,
       think: think && info.thinking,
       stream: true,
