@@ -1,3 +1,4 @@
+import { splitSentences } from "../base/text/sentences.js";
 import { estimateTokens } from "../base/text/tokens.js";
 import type { Block, Document, Heading, Place, Table } from "../documents/document.js";
 import type { Settings } from "../settings/settings.js";
@@ -10,6 +11,8 @@ export const chunkingName = ({ chunkTokens, chunkOverlap }: Chunking): string =>
   `${chunkTokens}+${chunkOverlap}`;
 
 const MOST_CONTEXT_TOKENS = 40;
+const MOST_TOPIC_CHARACTERS = 300;
+const MOST_NOTE_CHARACTERS = 4000;
 const MOST_SECTION_CHUNKS = 64;
 /** A row stays whole up to this size. One that is longer is prose in a cell. */
 const MOST_ROW_TOKENS = 1000;
@@ -30,7 +33,7 @@ interface Run {
 
 /** Cuts a document into passages that end at sentences or headings and never leave their page. */
 export function chunkDocument(
-  { title, blocks }: Document,
+  { blocks, title = topicOf(blocks) }: Document,
   { chunkTokens, chunkOverlap }: Chunking,
 ): Section[] {
   const sections: Section[] = [];
@@ -64,6 +67,14 @@ export function chunkDocument(
     }
   }
   return sections;
+}
+
+/** A short note without a title says what it is about in its first line. In a long text, that is just a line. */
+function topicOf(blocks: Block[]): string | undefined {
+  const [first] = blocks;
+  const length = blocks.reduce((sum, block) => sum + (block.kind === "table" ? Infinity : block.text.length), 0);
+  const isLine = first?.kind === "paragraph" && first.text.length < MOST_TOPIC_CHARACTERS && splitSentences(first.text).length === 1;
+  return isLine && length < MOST_NOTE_CHARACTERS ? first.text : undefined;
 }
 
 function runsOf(blocks: Block[], budget: number): Run[] {
