@@ -7,7 +7,7 @@ import { _electron as electron, type Page } from "@playwright/test";
 import { packagePath } from "../src/base/package.js";
 
 const STARTS = 5;
-const QUESTION = "Describe in detail what the notes say about the harbour's tides and moorings.";
+const QUESTION = "How far did the tide rise on day 12, and which mooring was inspected?";
 
 const { values: options } = parseArgs({
   options: {
@@ -47,9 +47,9 @@ async function start() {
 }
 
 // Playwright's own waits look less and less often, and search the page at a cost that would count as a stall.
-async function until(page: Page, selector: string): Promise<void> {
+async function until(page: Page, selector: string, everyMs = 20): Promise<void> {
   while (!(await page.evaluate(`!!document.querySelector(${JSON.stringify(selector)})`)))
-    await page.waitForTimeout(20);
+    await page.waitForTimeout(everyMs);
 }
 
 /** The longest that a timer in the page was kept waiting. */
@@ -111,7 +111,7 @@ async function measureStalls(folder: string): Promise<void> {
     await page.locator(".composer textarea").fill(options.question);
     const streaming = await longestStall(page, async () => {
       await page.keyboard.press("Enter");
-      await until(page, ".turn-footer, .turn [role=alert]");
+      await until(page, ".turn-footer, .turn [role=alert]", 500);
     });
     report(
       `Longest stall while answering (${await page.locator("main .turn-model").innerText({ timeout: 1000 })})`,

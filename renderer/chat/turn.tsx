@@ -142,7 +142,7 @@ export function RunView({ run }: { run: Run }) {
         </Failure>
       ) : (
         <div className="row faint">
-          <Loader size={18} type="dots" />
+          <Loader size={13} />
           <span className="clip">
             {t(`working.${working?.on ?? "search"}`)} {working?.detail}{" "}
             {!!working?.total && `${working.done ?? 0} / ${working.total}`}

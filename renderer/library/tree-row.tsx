@@ -1,6 +1,7 @@
 import { Badge, Button } from "@mantine/core";
 import { t } from "i18next";
 import { ChevronRight, CircleMinus, MessageSquare } from "lucide-react";
+import { memo } from "react";
 import type { TreeRow } from "#core/api/file-tree.js";
 import type { FileEntry } from "#core/store/files.js";
 import { openChat } from "../app/state.js";
@@ -14,10 +15,11 @@ interface Props {
   isRoot: boolean;
   /** Only the current row's buttons are reached by Tab. */
   isCurrent: boolean;
+  isPointed: boolean;
   showsReason: boolean;
 }
 
-export function Row({ row, isRoot, isCurrent, showsReason }: Props) {
+export const Row = memo(function Row({ row, isRoot, isCurrent, isPointed, showsReason }: Props) {
   const { path, name, file, searchable, problems, pending } = row;
   const tabIndex = isCurrent ? 0 : -1;
   const aside = !showsReason && (file?.reason ?? (file?.title && !name.startsWith(file.title) && file.title));
@@ -31,24 +33,26 @@ export function Row({ row, isRoot, isCurrent, showsReason }: Props) {
         </p>
         {showsReason && <p className="faint clip">{file?.reason}</p>}
       </div>
-      <span className="row row-actions">
-        {searchable > 0 && (
-          <IconButton
-            icon={MessageSquare}
-            label={t("library.askAbout")}
-            tabIndex={tabIndex}
-            onClick={() => openChat(null, [path])}
-          />
-        )}
-        {file?.status !== "ignored" && (
-          <IconButton
-            icon={CircleMinus}
-            label={t(isRoot ? "library.remove" : "library.exclude")}
-            tabIndex={tabIndex}
-            onClick={() => void remove(row, isRoot)}
-          />
-        )}
-      </span>
+      {(isCurrent || isPointed) && (
+        <span className="row row-actions">
+          {searchable > 0 && (
+            <IconButton
+              icon={MessageSquare}
+              label={t("library.askAbout")}
+              tabIndex={tabIndex}
+              onClick={() => openChat(null, [path])}
+            />
+          )}
+          {file?.status !== "ignored" && (
+            <IconButton
+              icon={CircleMinus}
+              label={t(isRoot ? "library.remove" : "library.exclude")}
+              tabIndex={tabIndex}
+              onClick={() => void remove(row, isRoot)}
+            />
+          )}
+        </span>
+      )}
       {file && <Remedy file={file} tabIndex={tabIndex} />}
       {!file && problems > 0 && (
         <Badge variant="light" color="yellow">
@@ -73,7 +77,7 @@ export function Row({ row, isRoot, isCurrent, showsReason }: Props) {
       )}
     </>
   );
-}
+});
 
 /** The one thing that may mend a file in this state. */
 export function Remedy({ file, tabIndex }: { file: FileEntry; tabIndex?: number }) {

@@ -23,6 +23,7 @@ export function Tree({ query, only, roots }: Props) {
   const isFlat = Boolean(query || only);
   const scroller = useRef<HTMLDivElement>(null);
   const [current, setCurrent] = useState(0);
+  const [pointed, setPointed] = useState<number>();
   const [offset, setOffset] = useState(0);
   const { data, error, refetch } = useCall(
     "tree",
@@ -102,6 +103,7 @@ export function Tree({ query, only, roots }: Props) {
               aria-selected={index === current}
               aria-expanded={row.file ? undefined : open.includes(row.path)}
               style={{ top: start, height: size, paddingLeft: 8 + 18 * row.depth }}
+              onPointerMove={() => setPointed(index)}
               onPointerDown={() => setCurrent(index)}
               onClick={({ target, currentTarget }) =>
                 currentTarget.contains(target as Node) &&
@@ -113,6 +115,7 @@ export function Tree({ query, only, roots }: Props) {
                 row={row}
                 isRoot={roots.includes(row.path)}
                 isCurrent={index === current}
+                isPointed={index === pointed}
                 showsReason={!!only}
               />
             </div>

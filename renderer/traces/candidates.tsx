@@ -121,6 +121,9 @@ export function Candidates({ candidates }: { candidates: Candidate[] }) {
                 <p className="faint clip" title={verdictOn(candidate)}>
                   {verdictOn(candidate)}
                 </p>
+                <p className="faint clip" dir="auto">
+                  {candidate.text.slice(0, 120)}
+                </p>
               </td>
               {stages.map((name) => (
                 <td key={name}>
