@@ -15,12 +15,18 @@ export const systemFor = ({ tools }: ModelInfo): string =>
   `Answer the question from the numbered passages, in the question's language${tools ? ", and cite them like [1]" : ""}. ` +
   "If they do not answer it, say that the documents do not say.";
 
+/** Left with a bare question, such a model calls tools that it does not need, or garbles what it rewords. */
+export const adviceFor = ({ tools }: ModelInfo): string =>
+  tools ? "" : "Answer in full, in the passages' own words.";
+
 export const CONVERSATION_SYSTEM =
   "You are Lectern, which answers questions about the user's documents. Reply briefly, in the user's language.";
 
 interface Parts extends Pick<TraceInput, "question" | "history" | "summary"> {
   passages?: Numbered[];
   memories?: string[];
+  /** Follows an English question. */
+  advice?: string;
 }
 
 const exchange = (question: string, answer: string): ChatMessage[] => [
@@ -46,11 +52,11 @@ const joined = (...parts: (string | false)[]) => parts.filter(Boolean).join("\n\
 
 /** The chat so far, then the evidence and the question. Room goes to the question, the passages, then the latest turns. */
 export function openingOf(
-  { question, history, summary, passages, memories = [] }: Parts,
+  { question, history, summary, passages, memories = [], advice = "" }: Parts,
   room: number,
 ): Opening {
   const known = memories.length > 0 && `The user has told you:\n${memories.join("\n")}`;
-  const asked = passages ? `Question: ${question}\n${inLanguageOf(question)}`.trim() : question;
+  const asked = passages ? `Question: ${question}\n${inLanguageOf(question) || advice}`.trim() : question;
   const leftOut: Opening["leftOut"] = [];
   room -= tokensOf([{ role: "user", content: joined(known, asked) }]);
   if (room < 0)

@@ -10,6 +10,7 @@ const CALLS = {
   "fenced JSON": `\`\`\`json\n${JSON_CALL}\n\`\`\``,
   "a list": `[TOOL_CALLS] [${JSON_CALL}]`,
   tags: `<tool_call>\n${JSON_CALL}\n</tool_call>`,
+  "a tag in square brackets": `[tool_call]${JSON_CALL}`,
   "an unclosed tag and brace": `<tool_call>${JSON_CALL.slice(0, -1)}`,
   "Python's quotes": `<tool_call>[${JSON_CALL.replaceAll('"', "'")}]</tool_call>`,
   parameters: JSON_CALL.replace("arguments", "parameters"),

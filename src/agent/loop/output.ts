@@ -22,7 +22,7 @@ const ANSWER = /(?:^|\n|(?<=[.!?。] ?))[ \t*]*(?:(?:Final )?Answer|答案|回�
 const LEADING_ANSWER = new RegExp(`^\\s*(?:${ANSWER.source})`);
 
 const TAGS = ["<think>", "<thinking>", "</think>", "</thinking>", "<tool_call>", "<|python_tag|>"];
-const MARKERS = [...TAGS, "[TOOL_CALLS]", "TOOL_CALL:", '{"name"'];
+const MARKERS = [...TAGS, "[TOOL_CALLS]", "[tool_call]", "TOOL_CALL:", '{"name"'];
 const LINE_MARKERS = [
   "Thought:",
   "思考：",

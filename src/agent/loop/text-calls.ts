@@ -23,7 +23,7 @@ export function leadingJson(text: string): string | undefined {
 const FENCE = "(?:```\\w*\\s*)?";
 /** Where a call may start. Bare JSON counts at the start of a line, or anywhere if it opens with a name. */
 const OPENING = new RegExp(
-  `(?<tag><tool_call>|\\[TOOL_CALLS\\]|<\\|python_tag\\|>)\\s*${FENCE}` +
+  `(?<tag><tool_call>|\\[tool_call\\]|\\[TOOL_CALLS\\]|<\\|python_tag\\|>)\\s*${FENCE}` +
     `|(?<label>^[ \\t*]*Action\\**:|TOOL_CALL:)[ \\t*]*` +
     `|^[ \\t]*${FENCE}(?=\\[?\\s*\\{)|(?=\\{\\s*"name")`,
   "gm",

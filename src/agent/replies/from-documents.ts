@@ -6,7 +6,7 @@ import { libraryTools } from "../library-tools.js";
 import { runLoop } from "../loop/loop.js";
 import { Toolbox } from "../loop/tool.js";
 import type { Recalled } from "../memory/memories.js";
-import { openingOf, systemFor } from "../prompt.js";
+import { adviceFor, openingOf, systemFor } from "../prompt.js";
 import { isRefusal } from "../question/refusal.js";
 import { ownWords, rewritten } from "../question/rewrite.js";
 import type { Reading } from "../reading.js";
@@ -63,7 +63,7 @@ export async function fromDocuments(asking: Asking, { preferences, facts }: Reca
       system: systemFor(model.info),
       tools,
       think: input.think,
-      opening: (room) => openingOf({ ...input, passages, memories }, room),
+      opening: (room) => openingOf({ ...input, passages, memories, advice: adviceFor(model.info) }, room),
       onAnswer: (written) =>
         (reading.onTopic || reading.isOneFile) && draft((final) => reply(written, final)),
     },
