@@ -72,8 +72,14 @@ export function chunkDocument(
 /** A short note without a title says what it is about in its first line. In a long text, that is just a line. */
 function topicOf(blocks: Block[]): string | undefined {
   const [first] = blocks;
-  const length = blocks.reduce((sum, block) => sum + (block.kind === "table" ? Infinity : block.text.length), 0);
-  const isLine = first?.kind === "paragraph" && first.text.length < MOST_TOPIC_CHARACTERS && splitSentences(first.text).length === 1;
+  const length = blocks.reduce(
+    (sum, block) => sum + (block.kind === "table" ? Infinity : block.text.length),
+    0,
+  );
+  const isLine =
+    first?.kind === "paragraph" &&
+    first.text.length < MOST_TOPIC_CHARACTERS &&
+    splitSentences(first.text).length === 1;
   return isLine && length < MOST_NOTE_CHARACTERS ? first.text : undefined;
 }
 

@@ -17,8 +17,9 @@ export interface NamedFile {
 /** From this many passages a document is long: most of them no longer say what it is about. */
 export const LONG_DOCUMENT_PASSAGES = 20;
 const OPENING_CHARACTERS = 1000;
-/** As in "Mercury (planet)", which nobody says. */
-const QUALIFIER = /[(（][^()（）]*[)）]$/;
+
+/** Nobody says the end of "Mercury (planet)". */
+export const withoutQualifier = (title: string): string => title.replace(/[(（][^()（）]*[)）]$/, "");
 
 const words = (...texts: (string | null)[]) => nameWordsOf(texts.join(" ")).join(" ");
 const anyOf = (words: string[]) => words.map((word) => `"${word}"`).join(" OR ");
@@ -48,7 +49,7 @@ export class Names {
       "INSERT INTO names (path, name, title, about) VALUES (?, ?, ?, ?)",
       path,
       words(parse(path).name),
-      words(title?.replace(QUALIFIER, "") ?? ""),
+      words(withoutQualifier(title ?? "")),
       about,
     );
   }

@@ -3,7 +3,11 @@ import { estimateTokens } from "../../base/text/tokens.js";
 import { type Concept, coverage, keysOf } from "../query/concepts.js";
 import type { Contender } from "../ranking/contender.js";
 import { GAP } from "../result.js";
-import { T } from "../t.js";
+
+/** In the units of `sizeOf`: about two sentences. Less is a scrap, which a model cannot place. */
+export const LEAST_SIZE = 260;
+/** Trimming that would leave this share of a passage is not worth a gap in it. */
+const NEARLY_WHOLE = 0.85;
 
 /** A sentence, or a table's row. */
 export interface Sentence {
@@ -23,11 +27,11 @@ export interface Excerpt {
 export function sentencesOf({ passage }: Contender, concepts: Concept[]): Sentence[] {
   const texts = passage.head ? passage.body.split(/(?<=\n)/) : splitSentences(passage.body);
   const tokens = texts.map(estimateTokens);
-  const own = texts.map((text) => Math.exp(T.kappa * coverage(keysOf(text), concepts)) - 0.7);
+  // One that holds all of the question's words is some 180 times likelier than one that holds none.
+  const own = texts.map((text) => Math.exp(4 * coverage(keysOf(text), concepts)) - 0.7);
   // An answer often runs on from the sentence that matches, and a long sentence has more room for one.
   const odds = own.map(
-    (value, i) =>
-      (value + T.spill * (own[i - 1] ?? 0) + (T.spill / 3) * (own[i + 1] ?? 0)) * Math.sqrt(tokens[i]!),
+    (value, i) => (value + 0.3 * (own[i - 1] ?? 0) + 0.1 * (own[i + 1] ?? 0)) * Math.sqrt(tokens[i]!),
   );
   const total = odds.reduce((sum, value) => sum + value, 0) || 1;
   return texts.map((text, i) => ({ text, tokens: tokens[i]!, share: odds[i]! / total }));
@@ -41,12 +45,22 @@ export const tokensOf = (excerpts: Excerpt[]): number => estimateTokens(wordsSen
 /** How much they say: UTF-8 bytes measure that about alike in English, Chinese and figures. */
 export const sizeOf = (excerpts: Excerpt[]): number => Buffer.byteLength(wordsSent(excerpts));
 
-export const whole = (contender: Contender, sentences: Sentence[]): Excerpt => ({ contender, sentences, kept: sentences.map(() => true) });
+export const whole = (contender: Contender, sentences: Sentence[]): Excerpt => ({
+  contender,
+  sentences,
+  kept: sentences.map(() => true),
+});
 
 /** The sentences at one end of a passage, up to the first that brings them to `size`. */
-export function edge(contender: Contender, sentences: Sentence[], side: "start" | "end", size: number): Excerpt {
+export function edge(
+  contender: Contender,
+  sentences: Sentence[],
+  side: "start" | "end",
+  size: number,
+): Excerpt {
   const excerpt = { contender, sentences, kept: sentences.map(() => false) };
-  for (let n = 0; n < sentences.length && (n === 0 || sizeOf([excerpt]) < size); n++) excerpt.kept[side === "start" ? n : sentences.length - 1 - n] = true;
+  for (let n = 0; n < sentences.length && (n === 0 || sizeOf([excerpt]) < size); n++)
+    excerpt.kept[side === "start" ? n : sentences.length - 1 - n] = true;
   return excerpt;
 }
 
@@ -55,12 +69,14 @@ export function trimmed(contender: Contender, sentences: Sentence[], price: numb
   const worth = (i: number) => sentences[i]!.share / (sentences[i]!.tokens || 1);
   const kept = sentences.map((_, i) => worth(i) >= price);
   const excerpt = { contender, sentences, kept };
-  while (!kept.includes(true) || (kept.includes(false) && sizeOf([excerpt]) < T.min)) {
-    const choices = [...kept.keys()].filter((i) => !kept[i] && (kept[i - 1] || kept[i + 1] || !kept.includes(true)));
+  while (!kept.includes(true) || (kept.includes(false) && sizeOf([excerpt]) < LEAST_SIZE)) {
+    const choices = [...kept.keys()].filter(
+      (i) => !kept[i] && (kept[i - 1] || kept[i + 1] || !kept.includes(true)),
+    );
     kept[choices.reduce((a, b) => (worth(b) > worth(a) ? b : a))] = true;
   }
   const all = whole(contender, sentences);
-  return sizeOf([excerpt]) >= T.whole * sizeOf([all]) ? all : excerpt;
+  return sizeOf([excerpt]) >= NEARLY_WHOLE * sizeOf([all]) ? all : excerpt;
 }
 
 /** The words of consecutive excerpts as one text. A table's head comes once, however little of the table is left. */

@@ -3,9 +3,8 @@ import { type Contender, contendersFor } from "../ranking/contender.js";
 import type { Concept } from "../query/concepts.js";
 import type { Plan } from "../ranking/plan.js";
 import type { Outcome } from "../result.js";
-import { T } from "../t.js";
 import { duplicateFinder } from "./duplicates.js";
-import { edge, type Excerpt, sentencesOf, sizeOf, tokensOf, trimmed, whole } from "./excerpt.js";
+import { edge, type Excerpt, LEAST_SIZE, sentencesOf, sizeOf, tokensOf, trimmed, whole } from "./excerpt.js";
 
 export interface Selection {
   /** Runs of neighbouring passages, best first. */
@@ -15,6 +14,14 @@ export interface Selection {
 }
 
 const MOST_CONSIDERED = 30;
+/** The chance of holding the answer that a token must buy: a passage of 100 tokens needs 3%. */
+const PRICE = 0.0003;
+const SENTENCE_PRICE = 1.5 * PRICE;
+const LEAST_TOKENS = 10;
+const MOST_TOKENS = 800;
+/** How far apart two scores must be for one passage to be e times likelier, without the reranker and with a sure one. */
+const SPREAD = { fused: 4, reranked: 1, perLogitOfDoubt: 0.1 };
+const SURE_LOGIT = 5;
 
 /**
  * Every token delays the answer, so a passage is sent only if its chance of holding the answer is worth its
@@ -35,23 +42,22 @@ export function selectEvidence(store: Store, contenders: Contender[], plan: Plan
     .sort((a, b) => b.chance - a.chance);
 
   const chosen = new Map<number, Excerpt>();
-  const spent = () => tokensOf([...chosen.values()]);
   for (const { chance, contender } of offers) {
     const isBest = contender === considered[0];
-    if (!isBest && chance < T.lambda * 10) break;
-    if (chosen.has(contender.passage.id)) continue;
+    if (!isBest && chance < PRICE * LEAST_TOKENS) break;
     const sentences = sentencesOf(contender, concepts);
     const excerpt =
       isBest || !plan.uses("trimming")
         ? whole(contender, sentences)
-        : trimmed(contender, sentences, (T.lambda * T.eTrim) / chance);
+        : trimmed(contender, sentences, SENTENCE_PRICE / chance);
+    const offer = [excerpt, ...surroundings(store, excerpt, concepts)];
     const share = sentences.reduce((sum, sentence, i) => sum + (excerpt.kept[i] ? sentence.share : 0), 0);
-    const offer = [excerpt, ...surroundings(store, excerpt, concepts)].filter(
-      ({ contender }) => !chosen.has(contender.passage.id),
-    );
-    if (!isBest && chance * share < T.lambda * tokensOf(offer)) continue;
-    if (!isBest && spent() + tokensOf(offer) > T.cap) outcomes.set(contender, "over-budget");
-    else for (const each of offer) chosen.set(each.contender.passage.id, each);
+    if (!isBest && chance * share < PRICE * tokensOf(offer)) continue;
+    if (!isBest && tokensOf([...chosen.values(), ...offer]) > MOST_TOKENS)
+      outcomes.set(contender, "over-budget");
+    else
+      for (const each of offer)
+        chosen.set(each.contender.passage.id, merged(each, chosen.get(each.contender.passage.id)));
   }
   for (const contender of contenders) {
     const kept = chosen.get(contender.passage.id)?.kept;
@@ -63,12 +69,16 @@ export function selectEvidence(store: Store, contenders: Contender[], plan: Plan
   };
 }
 
+/** A passage can be chosen both for itself and as another's surroundings. */
+const merged = (excerpt: Excerpt, earlier?: Excerpt): Excerpt =>
+  earlier ? { ...earlier, kept: earlier.kept.map((kept, i) => kept || excerpt.kept[i]!) } : excerpt;
+
 /** A scrap, such as a caption or a line of a slide, means little without what stands beside it on its page. */
 function surroundings(store: Store, scrap: Excerpt, concepts: Concept[]): Excerpt[] {
   const { passage, score } = scrap.contender;
   const found: Excerpt[] = [];
   for (const step of [1, -1, 2, -2, 3, -3]) {
-    const lacking = T.min - sizeOf([scrap, ...found]);
+    const lacking = LEAST_SIZE - sizeOf([scrap, ...found]);
     if (lacking <= 0) break;
     const [beside] = contendersFor(store, [passage.id + step]);
     if (beside?.passage.sectionId === passage.sectionId)
@@ -83,8 +93,11 @@ function surroundings(store: Store, scrap: Excerpt, concepts: Concept[]): Excerp
 function chancesOf(contenders: Contender[]): number[] {
   const [best] = contenders;
   if (!best) return [];
-  const temperature = best.logit === undefined ? T.zhT : 1 + T.flat * Math.max(0, T.flatFrom - best.logit);
-  const odds = contenders.map(({ score }) => Math.exp((score - best.score) / temperature));
+  const spread =
+    best.logit === undefined
+      ? SPREAD.fused
+      : SPREAD.reranked + SPREAD.perLogitOfDoubt * Math.max(0, SURE_LOGIT - best.logit);
+  const odds = contenders.map(({ score }) => Math.exp((score - best.score) / spread));
   const total = odds.reduce((sum, value) => sum + value, 0);
   return contenders.map(({ followed = 0 }, i) => Math.max(odds[i]! / total, followed));
 }

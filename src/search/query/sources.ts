@@ -1,7 +1,6 @@
 import { functionWords } from "../../base/text/function-words.js";
 import { nameWordsOf } from "../../base/text/names.js";
 import { isUnspaced } from "../../base/text/words.js";
-import type { IdRanges } from "../../store/keywords.js";
 import { LONG_DOCUMENT_PASSAGES, type NamedFile } from "../../store/names.js";
 import type { Store } from "../../store/store.js";
 import type { Query } from "./parse.js";
@@ -10,20 +9,39 @@ import type { Query } from "./parse.js";
 export interface Sources {
   /** Those whose title or file name it spells out. */
   spelled: NamedFile[];
-  /** The long ones that fit its company, product or year best. Their passages rarely repeat such words. */
+  /** Those that fit its company, product or year best. Their passages rarely repeat such words. */
   meant: NamedFile[];
   /** The question's words that do that naming. */
   namingWords: string[];
 }
 
+/** A word, or two that stand together: "Best Buy" may be BESTBUY in a file's name. */
+type Name = string[];
+
 const MOST_FILES = 60;
-const YEAR = /^(19|20)\d\d$/;
+/** Not the one in "2019-nCoV". */
+const YEAR = /(?<!\d)(?:19|20)\d\d(?!\d|-\p{L})/gu;
 /** A word names the documents that are called by it only if this share of its uses is inside them. */
 const LEAST_SHARE_OF_USES = 0.5;
 /** A word that is merely in a title or on a cover must also be used this often. */
 const LEAST_USES = 5;
+const REPORT_PASSAGES = 150;
+const MOST_WORDS_OF_A_NAME = 4;
+
+const Fit = { none: 0, about: 1, title: 2, fileName: 3 } as const;
 
 const holds = (field: string, words: string) => ` ${field} `.includes(` ${words} `);
+
+function fitOf(file: NamedFile, name: Name): number {
+  const within = (field: string) => holds(field, name.join(" ")) || holds(field, name.join(""));
+  return within(file.name)
+    ? Fit.fileName
+    : within(file.title)
+      ? Fit.title
+      : within(file.about)
+        ? Fit.about
+        : Fit.none;
+}
 
 /** True when a text's words spell out the file's title or name, and that is more than a number or function words. */
 export function isCalled({ name, title }: NamedFile, words: string[], tellingWords: string[]): boolean {
@@ -34,9 +52,6 @@ export function isCalled({ name, title }: NamedFile, words: string[], tellingWor
   );
 }
 
-const isWithinRanges = (id: number, ranges: IdRanges): boolean =>
-  ranges.some(([first, last]) => id >= first && id <= last);
-
 /** `onlyFile` is the one file that is being searched, if there is just one. */
 export function namedSources(
   store: Store,
@@ -44,17 +59,22 @@ export function namedSources(
   inScope: (file: NamedFile) => boolean,
   onlyFile?: string,
 ): Sources {
-  const asked = nameWordsOf(query.question.replace(/\bFY ?'?(\d\d)\b/gi, "FY 20$1"));
-  const skipped = functionWords.get(query.language);
-  const words = [...new Set(asked)].filter((word) => !skipped?.has(word) && word.length > 1);
-  // "Best Buy" may be BESTBUY in a file's name.
-  const pairs = asked
-    .slice(1)
-    .map((word, i) => [asked[i]!, word])
-    .filter((pair) => pair.every((word) => words.includes(word) && !isUnspaced(word) && !/\d/.test(word)));
-  const names = [...words.map((word) => [word]), ...pairs];
+  const question = query.question.replace(/\bFY ?'?(\d\d)\b/gi, "FY 20$1");
+  const asked = nameWordsOf(question);
+  const years = [...new Set(question.match(YEAR))];
+  const words = [...new Set(asked)].filter(
+    (word) => word.length > 1 && !functionWords.get(query.language)?.has(word),
+  );
+  const joinable = (word: string) => words.includes(word) && !isUnspaced(word) && !/\d/.test(word);
+  const names = [
+    ...words.map((word) => [word]),
+    ...asked
+      .slice(1)
+      .map((word, i) => [asked[i]!, word])
+      .filter((pair) => pair.every(joinable)),
+  ];
   const files = onlyFile
-    ? [store.names.of(onlyFile)!]
+    ? [store.names.of(onlyFile) ?? []].flat()
     : store.names
         .search(
           names.map((name) => name.join("")),
@@ -62,37 +82,55 @@ export function namedSources(
         )
         .filter(inScope);
 
-  const spelled = files.filter((file) => isCalled(file, asked, words));
-
-  const long = files.filter(
-    (file) => file.passageCount >= LONG_DOCUMENT_PASSAGES || holds(asked.join(" "), file.name),
-  );
-  const fit = (file: NamedFile, name: string[]) => {
-    const within = (field: string) => holds(field, name.join(" ")) || holds(field, name.join(""));
-    return within(file.name) ? 3 : within(file.title) ? 2 : within(file.about) ? 1 : 0;
+  const yearFit = (file: NamedFile) => Math.max(Fit.none, ...years.map((year) => fitOf(file, [year])));
+  // A paper's title gives its topic, which other documents discuss too. A report's cover gives its owner.
+  const answersTo = (file: NamedFile, name: Name) => {
+    const fit = fitOf(file, name);
+    if (file.passageCount < LONG_DOCUMENT_PASSAGES)
+      return fit === Fit.fileName && holds(asked.join(" "), file.name);
+    if (fit === Fit.none || fit === Fit.fileName) return fit === Fit.fileName;
+    const isBareName = fit === Fit.title && file.title.split(" ").length <= MOST_WORDS_OF_A_NAME;
+    return !onlyFile && (isBareName || file.passageCount >= REPORT_PASSAGES || yearFit(file) > Fit.none);
   };
   const naming = names.filter((name) => {
-    const called = long.filter((file) => fit(file, name));
-    if (!called.length || YEAR.test(name[0]!)) return false;
-    const inName = called.some((file) => fit(file, name) === 3);
-    if (onlyFile) return inName;
-    const uses = store.keywords.search("passage", [{ words: name }], 100);
-    const ranges = store.contents.passageRanges(called.map(({ contentId }) => contentId));
-    const inside = uses.filter(({ id }) => isWithinRanges(id, ranges)).length;
-    return inside >= uses.length * LEAST_SHARE_OF_USES && (inName || inside >= LEAST_USES);
+    if (/^\d+$/.test(name[0]!) || !files.some((file) => answersTo(file, name))) return false;
+    return (
+      onlyFile !== undefined ||
+      belongsTo(
+        store,
+        name,
+        files.filter((file) => fitOf(file, name)),
+      )
+    );
   });
-  const years = words.filter((word) => YEAR.test(word));
-  const candidates = long.filter((file) => naming.some((name) => fit(file, name)));
-  // Each name chooses its own documents, so that a comparison of two companies draws on both.
+
   const merit = (file: NamedFile) =>
-    naming.filter((name) => fit(file, name)).length * 10 +
-    Math.max(0, ...years.map((year) => fit(file, [year])));
-  const meant = candidates.filter((file) =>
-    naming.some(
-      (name) =>
-        fit(file, name) && !candidates.some((other) => fit(other, name) && merit(other) > merit(file)),
+    naming.filter((name) => fitOf(file, name)).length * (Fit.fileName + 1) + yearFit(file);
+  // Each name chooses its own documents, so that a comparison of two companies draws on both.
+  const meant = [
+    ...new Set(
+      naming.flatMap((name) => {
+        const called = files.filter((file) => answersTo(file, name));
+        const best = Math.max(...called.map(merit));
+        return called.filter((file) => merit(file) === best);
+      }),
     ),
+  ];
+  const namedYears = years.filter((year) => meant.length && meant.every((file) => fitOf(file, [year])));
+  return {
+    spelled: files.filter((file) => isCalled(file, asked, words)),
+    meant,
+    namingWords: [...new Set(naming.flat()), ...namedYears],
+  };
+}
+
+/** Tells a company's name from a word such as "report", which is in some file names but used everywhere. */
+function belongsTo(store: Store, name: Name, called: NamedFile[]): boolean {
+  const uses = store.keywords.search("passage", [{ words: name }], 100);
+  const ranges = store.contents.passageRanges(called.map(({ contentId }) => contentId));
+  const inside = uses.filter(({ id }) => ranges.some(([first, last]) => id >= first && id <= last)).length;
+  return (
+    inside >= uses.length * LEAST_SHARE_OF_USES &&
+    (inside >= LEAST_USES || called.some((file) => fitOf(file, name) === Fit.fileName))
   );
-  const namedYears = years.filter((year) => meant.length && meant.every((file) => fit(file, [year])));
-  return { spelled, meant, namingWords: [...new Set(naming.flat()), ...namedYears] };
 }

@@ -25,6 +25,12 @@ export interface Contender {
   followed?: number;
 }
 
+/** A test for the files that a contender comes from. */
+export const isFrom =
+  ({ content }: Contender) =>
+  ({ contentId }: { contentId: number }): boolean =>
+    contentId === content.id;
+
 export const preferenceOf = ({ preferences }: Contender): number =>
   Object.values(preferences).reduce((sum, odds) => sum + odds, 0);
 

@@ -1,13 +1,12 @@
-import { nameWordsOf } from "../../base/text/names.js";
 import { functionWords } from "../../base/text/function-words.js";
+import { nameWordsOf } from "../../base/text/names.js";
 import { wordsOf } from "../../base/text/words.js";
-import type { NamedFile } from "../../store/names.js";
+import { type NamedFile, withoutQualifier } from "../../store/names.js";
 import { textOf } from "../../store/passage.js";
 import type { Store } from "../../store/store.js";
 import { coverage, keysOf, phraseForms, totalWeight } from "../query/concepts.js";
 import { isCalled } from "../query/sources.js";
-import { T } from "../t.js";
-import { type Contender, contendersFor, logistic } from "./contender.js";
+import { type Contender, contendersFor, isFrom, logistic } from "./contender.js";
 import type { Plan } from "./plan.js";
 
 const LEADS = 2;
@@ -19,78 +18,70 @@ const MOST_USES_OF_A_LINK = 6;
 const NAME =
   /\p{Lu}[\p{L}\d'’-]+(?: (?:of |the |de |van |von )?\p{Lu}[\p{L}\d'’-]+)+|(?<=《)[^》]+|\b[A-Z]+-?\d{3,}\b/gu;
 
-/**
- * For a question that one passage only begins to answer: finds passages in other documents that the best ones
- * point to, by a title or a rare name, and that supply what those lack. Sets `followed`, adding contenders as needed.
- */
+/** Log-odds that a passage is the other half of an answer, by how it is linked to the first half. */
+const LINK = { mentionedByLead: 3.5, namedInQuestion: 3, mentionsLead: 2, sharesName: 1.5 };
+const ODDS = { bias: -6.5, leadLacks: 3, suppliesIt: 4, opensDocument: 1, perPointBehind: -0.1 };
+
+/** For a question that one document only begins to answer. Sets `followed`, and adds contenders as needed. */
 export function follow(store: Store, contenders: Contender[], plan: Plan): void {
   const [best] = contenders;
+  if (!best) return;
   // A question that names a few reports compares them, and needs something from each.
-  for (const { contentId } of plan.sources.meant.length <= MOST_COMPARED ? plan.sources.meant : []) {
-    const first = contenders.find(({ content }) => content.id === contentId);
-    if (first && first !== best) first.followed = Math.exp((first.score - best!.score) / 4) / 2;
+  for (const file of plan.sources.meant.length <= MOST_COMPARED ? plan.sources.meant : []) {
+    const first = contenders.find((contender) => isFrom(contender)(file));
+    if (first && first !== best) first.followed = Math.exp((first.score - best.score) / 4) / 2;
   }
-  for (const lead of contenders.slice(0, LEADS)) {
-    const lacking = plan.concepts.filter(({ key }) => !lead.keys.includes(key));
-    const need = totalWeight(lacking) / (totalWeight(plan.concepts) || 1);
-    const mentioned = mentionedFiles(store, lead, plan);
-    const names = linkingNames(store, lead, plan);
-    const ids = store.contents.passageRanges(mentioned.map(({ contentId }) => contentId)).flatMap((range) => [
-      range[0],
-      ...store.keywords
-        .search(
-          "passage",
-          lacking.flatMap(({ terms }) => terms),
-          1,
-          [range],
-        )
-        .map(({ id }) => id),
-    ]);
-    ids.push(
-      ...store.keywords
-        .search(
-          "passage",
-          names.flatMap(({ terms }) => terms),
-          20,
-          plan.ranges,
-        )
-        .map(({ id }) => id),
-    );
-    const floor = contenders.at(-1)!.score;
-    for (const found of contendersFor(
-      store,
-      ids.filter((id) => !contenders.some(({ passage }) => passage.id === id)),
-    ))
-      contenders.push({ ...found, score: floor });
+  for (const lead of contenders.slice(0, LEADS)) followLead(store, contenders, plan, lead);
+}
 
-    const leadTitle = keysOf(lead.content.title?.replace(/\(.*\)$/, "") ?? "");
-    const spelled = distinct(plan.sources.spelled);
-    for (const other of contenders) {
-      if (
-        other.content.id === lead.content.id ||
-        (other.content.title && other.content.title === lead.content.title)
-      )
-        continue;
-      const isThis = ({ contentId }: NamedFile) => contentId === other.content.id;
-      const link = Math.max(
-        mentioned.some(isThis) ? T.hTitle : 0,
-        spelled.some(isThis) ? T.hSpelled : 0,
-        leadTitle.trim() && other.keys.includes(leadTitle) ? T.hBack : 0,
-        names.some(({ key }) => other.keys.includes(key)) ? T.hName : 0,
-      );
-      if (!link) continue;
-      const odds =
-        T.hBias +
-        link +
-        T.hNeed * need +
-        T.hMiss * coverage(other.keys, lacking) +
-        T.hOpen * Number(other.passage.id === other.passage.sectionId) -
-        T.hGap * (best!.score - other.score);
-      other.followed = Math.max(
-        other.followed ?? 0,
-        logistic(odds) * Math.exp((lead.score - best!.score) / 2),
-      );
-    }
+/** Searches the documents that `lead` points to, by a title or a rare name, for what it lacks of the question. */
+function followLead(store: Store, contenders: Contender[], plan: Plan, lead: Contender): void {
+  const { contents, keywords } = store;
+  const lacking = plan.concepts.filter(({ key }) => !lead.keys.includes(key));
+  const mentioned = mentionedFiles(store, lead, plan);
+  const names = linkingNames(store, lead, plan);
+  const hits = [
+    ...contents.passageRanges(mentioned.map(({ contentId }) => contentId)).flatMap((range) => [
+      { id: range[0] },
+      ...keywords.search(
+        "passage",
+        lacking.flatMap(({ terms }) => terms),
+        1,
+        [range],
+      ),
+    ]),
+    ...keywords.search(
+      "passage",
+      names.flatMap(({ terms }) => terms),
+      20,
+      plan.ranges,
+    ),
+  ];
+  const [top, floor] = [contenders[0]!.score, contenders.at(-1)!.score];
+  const fresh = hits.map(({ id }) => id).filter((id) => !contenders.some(({ passage }) => passage.id === id));
+  contenders.push(...contendersFor(store, fresh).map((found) => ({ ...found, score: floor })));
+
+  const { title } = lead.content;
+  const titleKeys = title && keysOf(withoutQualifier(title));
+  const spelled = distinct(plan.sources.spelled);
+  const need = totalWeight(lacking) / (totalWeight(plan.concepts) || 1);
+  for (const other of contenders) {
+    if (other.content.id === lead.content.id || (title && other.content.title === title)) continue;
+    const link = Math.max(
+      mentioned.some(isFrom(other)) ? LINK.mentionedByLead : 0,
+      spelled.some(isFrom(other)) ? LINK.namedInQuestion : 0,
+      titleKeys && other.keys.includes(titleKeys) ? LINK.mentionsLead : 0,
+      names.some(({ key }) => other.keys.includes(key)) ? LINK.sharesName : 0,
+    );
+    if (!link) continue;
+    const odds =
+      ODDS.bias +
+      link +
+      ODDS.leadLacks * need +
+      ODDS.suppliesIt * coverage(other.keys, lacking) +
+      ODDS.opensDocument * Number(other.passage.id === other.passage.sectionId) +
+      ODDS.perPointBehind * (top - other.score);
+    other.followed = Math.max(other.followed ?? 0, logistic(odds) * Math.exp((lead.score - top) / 2));
   }
 }
 
@@ -98,7 +89,7 @@ export function follow(store: Store, contenders: Contender[], plan: Plan): void 
 const distinct = (files: NamedFile[]) =>
   files.filter(
     (file) =>
-      !files.some((other) => other.contentId !== file.contentId && file.title && other.title === file.title),
+      !file.title || !files.some((other) => other.contentId !== file.contentId && other.title === file.title),
   );
 
 function mentionedFiles(store: Store, { passage }: Contender, { files, query }: Plan): NamedFile[] {

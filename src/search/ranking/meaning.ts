@@ -1,3 +1,4 @@
+import { LecternError } from "../../base/errors.js";
 import type { Models } from "../../inference/models.js";
 import type { Store } from "../../store/store.js";
 import type { VectorIndex } from "../../store/vector-index.js";
@@ -38,6 +39,12 @@ export async function searchByMeaning(
   if (!weight) return undefined;
 
   const [embedded] = await embedder.embed([query.question], "query");
+  // A server's model can change under its name. Having just embedded, a built-in one has nothing to download here.
+  if ((await embedder.prepare()) !== space.fingerprint)
+    throw new LecternError(
+      "unavailable",
+      `The model ${embedder.name} has changed since the library was embedded. Sync to catch up.`,
+    );
   const vector = unit(embedded!);
   const { ids, via } = await vectorIndex.nearest(space, vector, Math.max(DEPTH, depth), ranges);
   if (sources.meant.length && plan.files?.size !== 1) {

@@ -1,11 +1,19 @@
 import type { Reranker } from "../../inference/embedder.js";
-import { textInContext, textOf } from "../../store/passage.js";
-import { T } from "../t.js";
-import { bestFirst, type Contender, preferenceOf } from "./contender.js";
+import { textInContext } from "../../store/passage.js";
+import { bestFirst, type Contender, isFrom, preferenceOf } from "./contender.js";
 import type { Plan } from "./plan.js";
 
+const MOST_READ = 20;
+const FIRST_ROUND = 6;
+const LATER_ROUND = 7;
+const WEIGHT = { match: 0.3, logit: 0.65 };
+/** Below this, a logit says no more than "unrelated". */
+const LEAST_LOGIT = -8;
+/** About the most that the cross-encoder gives a passage which fusion ranked low. */
+const HOPEFUL_LOGIT = 8;
+
 const blend = (contender: Contender, logit: number) =>
-  T.fusedW * contender.match + T.logitW * Math.max(logit, T.floor) + preferenceOf(contender);
+  WEIGHT.match * contender.match + WEIGHT.logit * Math.max(logit, LEAST_LOGIT) + preferenceOf(contender);
 
 /**
  * Has a cross-encoder read the best contenders, a few at a time, until none of the rest could still be among
@@ -18,14 +26,14 @@ export async function rerank(
   wanted: number,
 ): Promise<void> {
   const understands = (language: string) => reranker.multilingual || language === "en";
-  const shortlist = contenders.slice(0, T.most).filter(({ content }) => understands(content.language));
+  const shortlist = contenders.slice(0, MOST_READ).filter(({ content }) => understands(content.language));
   if (!understands(plan.query.language) || !shortlist.length) return;
 
   const logits: number[] = [];
   while (logits.length < shortlist.length) {
     const bar = logits.map((logit, i) => blend(shortlist[i]!, logit)).sort((a, b) => b - a)[wanted - 1];
-    if (bar !== undefined && blend(shortlist[logits.length]!, T.hope) < bar - T.margin) break;
-    const round = shortlist.slice(logits.length, logits.length + (logits.length ? T.round + 1 : T.round));
+    if (bar !== undefined && blend(shortlist[logits.length]!, HOPEFUL_LOGIT) < bar) break;
+    const round = shortlist.slice(logits.length, logits.length + (logits.length ? LATER_ROUND : FIRST_ROUND));
     logits.push(
       ...(await reranker.score(
         plan.query.question,
@@ -43,9 +51,9 @@ export async function rerank(
 }
 
 /** A passage of a named report is read under that name, which it rarely repeats. */
-function textFor({ passage, content }: Contender, { sources }: Plan): string {
-  const isMeant = sources.meant.some(({ contentId }) => contentId === content.id);
-  const text = T.bare ? textOf(passage) : textInContext(passage);
+function textFor(contender: Contender, { sources }: Plan): string {
+  const isMeant = sources.meant.some(isFrom(contender));
+  const text = textInContext(contender.passage);
   const unsaid = isMeant ? sources.namingWords.filter((word) => !text.toLowerCase().includes(word)) : [];
   return unsaid.length ? `${unsaid.join(" ")}\n${text}` : text;
 }
