@@ -24,8 +24,8 @@ test("search highlights as you type, filters, and marks the words on a scan", as
 
   await page.getByRole("textbox", { name: "Search" }).fill("mooring fees");
   await button(results, /notice\.pdf/).click();
-  expect(await highlightedAt(page)).toBeGreaterThan(0.1);
-  await expect(page.locator(".highlights mark")).not.toHaveCount(1);
+  expect(await highlightedAt(page)).toBeCloseTo(190 / 1584, 1);
+  expect(await highlightedAt(page, -1)).toBeCloseTo(790 / 1584, 1);
 });
 
 test("the library explains problems, unlocks, excludes, and offers to clear quotations", async ({
@@ -78,7 +78,7 @@ test("the library explains problems, unlocks, excludes, and offers to clear quot
 });
 
 test("a large folder can be paused, resumed and walked by keyboard", async ({ launch, space, model }) => {
-  const count = 400;
+  const count = 2000;
   space.configure(LIGHT);
   space.write(
     Object.fromEntries(
@@ -91,7 +91,7 @@ test("a large folder can be paused, resumed and walked by keyboard", async ({ la
   await expect(page.getByText("Indexing is paused")).toBeVisible();
   await button(page, "Resume").click();
   await page.keyboard.press("ControlOrMeta+L");
-  await expect(item(page, /^many 400 documents/)).toBeVisible();
+  await expect(item(page, /^many 2,000 documents/)).toBeVisible();
 
   await page.getByRole("tree").press("End");
   await expect(page.getByRole("treeitem", { selected: true })).toContainText(`note ${count}.txt`);

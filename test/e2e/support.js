@@ -127,9 +127,9 @@ export async function indexed(page, documents) {
   await expect(page.getByRole("region", { name: /Indexing|正在索引/ })).toBeHidden();
 }
 
-/** Where the viewer's first highlight lies, as a share of the page's height. */
-export async function highlightedAt(page) {
-  const mark = await page.locator(".highlights mark").first().boundingBox({ timeout: 90_000 });
+/** Where the viewer's nth highlight lies, as a share of the page's height. */
+export async function highlightedAt(page, nth = 0) {
+  const mark = await page.locator(".highlights mark").nth(nth).boundingBox({ timeout: 90_000 });
   const sheet = await page.locator(".sheet").boundingBox();
   return (mark.y + mark.height / 2 - sheet.y) / sheet.height;
 }
