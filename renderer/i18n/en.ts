@@ -387,6 +387,10 @@ export const en = {
     topP: { label: "Top P", hint: "The share of likely words that the model chooses among." },
     contextTokens: { label: "Context", hint: "In tokens. More needs more memory." },
     maxSteps: { label: "Steps", hint: "The most model calls for one answer." },
+    modelTimeout: {
+      label: "Patience",
+      hint: "Seconds that a model may stay silent before its answer is given up.",
+    },
     theme: { label: "Theme", hint: "" },
     language: { label: "Language", hint: "" },
     embedder: {

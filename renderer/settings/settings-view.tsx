@@ -66,7 +66,7 @@ function Answers({ settings }: Props) {
           <ModelDownload />
         </div>
       )}
-      {(["temperature", "topP", "contextTokens", "maxSteps"] as const).map((name) => (
+      {(["temperature", "topP", "contextTokens", "maxSteps", "modelTimeout"] as const).map((name) => (
         <TypedSetting key={name} settings={settings} name={name} />
       ))}
     </Section>

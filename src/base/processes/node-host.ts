@@ -22,6 +22,7 @@ export const nodeHost: Host = {
 
   async fetch(url, init) {
     const { EnvHttpProxyAgent, fetch } = await import("undici");
-    return fetch(url, { ...init, dispatcher: new EnvHttpProxyAgent() });
+    // The desktop app is checked with the browser's declaration of `Response`, which differs in its generics.
+    return fetch(url, { ...init, dispatcher: new EnvHttpProxyAgent() }) as unknown as Promise<Response>;
   },
 };
