@@ -388,8 +388,8 @@ export const en = {
     contextTokens: { label: "Context", hint: "In tokens. More needs more memory." },
     maxSteps: { label: "Steps", hint: "The most model calls for one answer." },
     modelTimeout: {
-      label: "Patience",
-      hint: "Seconds that a model may stay silent before its answer is given up.",
+      label: "Time limit",
+      hint: "Seconds to wait for a model to start its reply.",
     },
     theme: { label: "Theme", hint: "" },
     language: { label: "Language", hint: "" },

@@ -378,7 +378,7 @@ export const zh: Translation<typeof en> = {
     topP: { label: "Top P", hint: "模型从多大比例的候选词中选择。" },
     contextTokens: { label: "上下文长度", hint: "以词元计，越大越占内存。" },
     maxSteps: { label: "步数", hint: "一次回答最多调用模型的次数。" },
-    modelTimeout: { label: "等待时间", hint: "模型无响应多少秒后放弃回答。" },
+    modelTimeout: { label: "等待时间", hint: "等待模型开始回复的秒数。" },
     theme: { label: "主题", hint: "" },
     language: { label: "语言", hint: "" },
     embedder: { label: "嵌入模型", hint: "内置模型、ollama:名称 或 none。重建向量期间仍可搜索。" },

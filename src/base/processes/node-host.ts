@@ -23,6 +23,7 @@ export const nodeHost: Host = {
   async fetch(url, init) {
     const { EnvHttpProxyAgent, fetch } = await import("undici");
     // The desktop app is checked with the browser's declaration of `Response`, which differs in its generics.
-    return fetch(url, { ...init, dispatcher: new EnvHttpProxyAgent() }) as unknown as Promise<Response>;
+    const response: unknown = await fetch(url, { ...init, dispatcher: new EnvHttpProxyAgent() });
+    return response as Response;
   },
 };
