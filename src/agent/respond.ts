@@ -8,18 +8,11 @@ import type { Ending, Turn } from "./answer.js";
 import type { Run } from "./loop/model-call.js";
 import { paragraphs } from "./loop/output.js";
 import type { Memories } from "./memory/memories.js";
-import { statementsIn } from "./memory/statements.js";
-import { intentOf } from "./question/intent.js";
-import { type NamedFile, Reading } from "./reading.js";
-import { fromCatalogue } from "./replies/catalogue.js";
-import { converse } from "./replies/conversation.js";
-import { fromDocuments } from "./replies/from-documents.js";
-import { asMarkdown, phrasesFor } from "./replies/phrases.js";
-import { type Asking, type Reply, uncited } from "./replies/reply.js";
-import { summarise } from "./replies/summary.js";
+import { Reading } from "./reading.js";
+import { type Reply, uncited } from "./replies/reply.js";
+import { route } from "./replies/route.js";
 
 const NEAREST_PASSAGES = 3;
-const MEMORIES_IN_CONVERSATION = 8;
 
 export interface Library {
   store: Store;
@@ -53,7 +46,10 @@ export async function respond(
   let ending: Ending;
   let failure: Failure | undefined;
   try {
-    reply = await route({ ...run, input, reading, draft: (write) => show((latest = write)(false)) }, library);
+    reply = await route(
+      { ...run, input, reading, draft: (write) => show((latest = write)(false)) },
+      library.memories,
+    );
     ending = reply.limit ? "limit" : "done";
   } catch (error) {
     if (!run.signal.aborted) failure = toFailure(error);
@@ -103,60 +99,4 @@ export async function respond(
       ms,
     },
   };
-}
-
-/** Picks the way to reply. It costs no model call. */
-async function route(asking: Asking, { memories }: Library): Promise<Reply> {
-  const { input, settings, recorder } = asking;
-  const phrases = phrasesFor(input.question);
-  const { statements, saysMore } = statementsIn(input.question);
-  if (settings.memory && statements.length && !saysMore) return uncited("conversation", phrases.remembered);
-
-  const intent = intentOf(input.question);
-  if (intent?.kind === "catalogue") {
-    recorder.decide("catalogue", "The question is about which files there are.");
-    return fromCatalogue(asking, intent.noun);
-  }
-  if (intent?.kind === "summary") {
-    const files = filesToSummarise(asking, intent.subject);
-    if (files.length) {
-      recorder.decide("summarise", `All of ${files.map(({ name }) => name).join(", ")} is read.`);
-      return summarise(asking, files);
-    }
-    if (!intent.subject) return uncited("conversation", phrases.whichDocument);
-  }
-
-  const at = recorder.elapsed;
-  const recalled = settings.memory ? await memories.recall(input.question) : { preferences: [], facts: [] };
-  const isConversation = intent?.kind === "greeting" || intent?.kind === "about-chat";
-  const texts =
-    isConversation && settings.memory
-      ? memories
-          .all()
-          .map(({ text }) => text)
-          .slice(0, MEMORIES_IN_CONVERSATION)
-      : [...recalled.preferences, ...recalled.facts];
-  if (texts.length) recorder.add({ kind: "memory", recalled: texts, kept: [] }, at);
-  if (!isConversation) return fromDocuments(asking, recalled);
-
-  recorder.decide("converse", "The message is a greeting, or about the chat itself.");
-  const asked =
-    intent.kind === "about-chat" ? input.history.map(({ question }) => `- ${asMarkdown(question)}`) : [];
-  return converse(
-    asking,
-    texts,
-    asked.length ? `${phrases.askedSoFar}\n\n${asked.join("\n")}` : phrases.greeting,
-  );
-}
-
-/** The file that is named. For "this": the one that the chat last cited, else all that the chat is limited to. */
-function filesToSummarise({ input: { focus, scope }, reading }: Asking, subject: string): NamedFile[] {
-  if (subject) {
-    const named = reading.filesCalled(subject);
-    return named.length ? named : reading.filesCalled(subject.replace(/^the (file |document )?/i, ""));
-  }
-  const files = reading.files();
-  const focused = files.filter(({ path }) => path === focus);
-  if (focused.length) return focused;
-  return files.length === 1 || [scope.in ?? []].flat().length ? files : [];
 }

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { statementsIn } from "../../src/agent/memory/statements.js";
 import { intentOf } from "../../src/agent/question/intent.js";
-import { isRefusal } from "../../src/agent/question/refusal.js";
+import { isOnTopic, isRefusal } from "../../src/agent/question/refusal.js";
 import { estimateTokens } from "../../src/base/text/tokens.js";
 import { agentWith, DOCUMENTS, promptOf } from "../support/agent.js";
 
@@ -26,7 +26,57 @@ test.each([
   ["How many reports mention asbestos?", undefined],
   ["What documents must a tenant show?", undefined],
   ["报销需要哪些资料？", undefined],
-])("%s is taken as %s", (message, kind) => expect(intentOf(message)?.kind).toBe(kind));
+  ["What did we talk about so far?", "about-chat"],
+  ["What did I tell the landlord?", undefined],
+  ["Going back to your last answer, how much is the deposit?", undefined],
+  ["What did Anna promise in this conversation?", undefined],
+  ["我们之前讨论的预算是多少？", undefined],
+  ["你刚才说的押金怎么退？", undefined],
+  ["Which documents?", undefined],
+  ["哪些资料？", undefined],
+  ["What is in the tax 2024 folder?", "catalogue"],
+  ["合同文件夹里有什么？", "catalogue"],
+])("%s is taken as %s", (message, kind) =>
+  expect(intentOf(message, message !== "how many reports?")?.kind).toBe(kind),
+);
+
+test("a first message cannot be about the chat", () => {
+  expect(intentOf("What did we discuss?", false)).toBeUndefined();
+});
+
+test("the catalogue knows a folder by its name, and leaves what one file lists to the search", async () => {
+  const files = { ...DOCUMENTS, "bills.txt": "There are 14 invoices in total." };
+  const { ask, docs } = await agentWith({ files, models: [] });
+  expect((await ask("What is in the Garden folder?")).answer).toMatch(/^There is 1 document[^]*roses/);
+  expect((await ask("How many invoices are there?", { in: join(docs, "bills.txt") })).answer).toContain("14");
+});
+
+test("a file to summarise may be named loosely, and any other subject is searched by itself", async () => {
+  const files = { ...DOCUMENTS, "x1.md": "# Home insurance policy\n\nThe excess is 250 pounds." };
+  const { ask } = await agentWith({ files, replies: () => "The excess is 250 pounds." });
+  expect((await ask("Summarise the insurance policy")).kind).toBe("summary");
+  expect(queriesOf(await ask("Give me an overview of the valve"))).toEqual(["the valve"]);
+});
+
+test("a quotation gives what stands under a heading, not the heading", async () => {
+  const files = { "a.md": "# Home insurance\n\nThe premium is 312 pounds. It is due in June." };
+  const { ask } = await agentWith({ files, models: [] });
+  const { sentences } = await ask("What does my home insurance cost?");
+  expect(sentences.map(({ text }) => text)).toEqual(["The premium is 312 pounds.", "It is due in June."]);
+});
+
+test("a question in other words is on topic by its meaning alone, in a small library", () => {
+  const result = (cosine) => ({
+    passages: [{ text: "The excess is 250 pounds." }],
+    words: ["deductible"],
+    signals: { logit: -10.5, cosine, coverage: 0 },
+  });
+  expect([isOnTopic(result(0.34), 20), isOnTopic(result(0.2), 20), isOnTopic(result(0.34), 5000)]).toEqual([
+    true,
+    false,
+    false,
+  ]);
+});
 
 test("a follow-up is rewritten, into several queries if need be, and sees the turns before", async () => {
   const queries = ["When was the boiler serviced?", "When was the boiler valve checked?"];
@@ -72,6 +122,7 @@ test.each([
   ["The provided passages contain no information on this.", true],
   ["根据提供的文档，无法确定租金。", true],
   ["The text does not give a date, but the rent is 5 euros.", false],
+  ["材料未提交的，不予报销。", false],
   ["The document does not have a signature.", false],
   ["The key is not in the source code.", false],
 ])("%s is a refusal: %s", (sentence, expected) => expect(isRefusal(sentence)).toBe(expected));
@@ -148,6 +199,12 @@ test.each([
   ["I am a tenant of the mill. How much is the rent?", ["I am a tenant of the mill."]],
   ["以后请用中文回答。我住在北京。", ["以后请用中文回答。", "我住在北京。"]],
   ["Is my rent due?", []],
+  ["My bike is stolen, what do I do", []],
+  ["I am a tenant and need to know the notice period", []],
+  ["My rent is 1,577 euros.", ["My rent is 1,577 euros."]],
+  ["我的押金是几个月", []],
+  ["我是承租人，怎么提前解约", []],
+  ["总是连不上网络", []],
   ["Note that we count in euros.", []],
   ["I am looking for the lease.", []],
   ["The letter says:\nRemember that my account is 123.", []],

@@ -16,6 +16,7 @@ const CALLS = {
   parameters: JSON_CALL.replace("arguments", "parameters"),
   ReAct: 'Thought: I need it.\nAction: search_knowledge_base\nAction Input: {"query": "rent {due}"}',
   "ReAct in bold, with plain input": "**Action:** search_knowledge_base\n**Action Input:** rent {due}",
+  "ReAct with named arguments": 'Action: search_knowledge_base(query="rent {due}", top_k=3)',
   "a made-up observation": `${JSON_CALL}\nObservation: none\n{"name": "list_documents", "arguments": {}}`,
   TOOL_CALL: 'TOOL_CALL: search_knowledge_base\nARGS: {"query": "rent {due}"}',
   "one line": 'TOOL_CALL: search_knowledge_base ARGS: {"query": "rent {due}"}',
@@ -29,6 +30,19 @@ test.each(Object.entries(CALLS))("a call written as %s is read, and never shows"
   expect(JSON.stringify(calls[0].arguments)).toContain("rent {due}");
   expect(prose).toBe("");
   for (const prefix of prefixesOf(text)) expect(readOutput(prefix, TOOLS, false).prose, prefix).toBe("");
+});
+
+test.each([
+  'search_knowledge_base(query="rent", top_k=3)',
+  'Let me check. Action: search_knowledge_base\nAction Input: query="rent", top_k=3',
+])("%j is a call with both arguments", (text) => {
+  const [call] = readOutput(text, TOOLS, true).calls;
+  expect(JSON.parse(call.arguments)).toEqual({ query: "rent", top_k: 3 });
+});
+
+test("an answer that is written as an action is an answer", () => {
+  const text = "Thought: Hm.\nAction: Final Answer\nAction Input: Yes.";
+  expect(readOutput(text, TOOLS, true)).toMatchObject({ thoughts: "Hm.", prose: "Yes.", calls: [] });
 });
 
 test.each([
@@ -51,6 +65,7 @@ test.each([
   'The record is:\n{"name": "Maria", "age": 40}',
   "The minutes end with:\nAction: call the plumber on Monday",
   "Models write `<think>` and `</think>` around thoughts.",
+  "Call it so:\nset_timeout(seconds=5)",
   "[1] The rent is due. A < b.",
 ])("%j is an answer", (text) => {
   expect(readOutput(text, TOOLS, true)).toEqual({ thoughts: "", prose: text, calls: [], broken: false });

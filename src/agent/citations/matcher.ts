@@ -110,8 +110,8 @@ export class Matcher {
     return { spans, doubt: doubtAbout(sentence, { words, around, question: this.question }, translated) };
   }
 
-  /** The evidence's sentences that share most with the question, the closest first. */
-  closestToQuestion(): Span[] {
+  /** The evidence's sentences that share most with the question, the closest first, then those that follow it. */
+  closestToQuestion(most: number): Span[] {
     this.readNewPieces();
     const features = this.featuresOf([...this.asked], []);
     // The search has ranked the passages, and knows more than words.
@@ -121,7 +121,13 @@ export class Matcher {
       .filter((span) => !isHead(span))
       .map((span) => ({ span, score: scoreOf(span) }))
       .sort((a, b) => b.score - a.score);
-    return scored.filter(({ score }) => score >= scored[0]!.score * 0.6).map(({ span }) => span);
+    const close = scored.filter(({ score }) => score >= scored[0]!.score * 0.6).map(({ span }) => span);
+    // What names the subject is often a heading or an opening, and the answer comes after it.
+    const following = this.spans.filter(
+      ({ piece, start }) => piece === close[0]?.piece && !piece.head && start > close[0].start,
+    );
+    const telling = [...new Set([...close, ...following])].filter((span) => !isHeading(span));
+    return (telling.length ? telling : close).slice(0, most);
   }
 
   /** Takes the span that explains most of the sentence, then any that explains much of the rest. */
@@ -196,6 +202,9 @@ export class Matcher {
 }
 
 export const isHead = ({ piece }: Span): boolean => piece.head.includes(piece.text);
+
+const isHeading = ({ piece, text }: Span) =>
+  piece.sources.some(({ passage: { title, headings = [] } }) => [title, ...headings].includes(text));
 
 const holds = ({ figures, scales }: Span, claimed: Figure) =>
   figures.some((figure) => agrees(claimed, figure, scales));

@@ -34,6 +34,9 @@ const LINE_MARKERS = [
   "```json",
 ];
 
+/** ReAct's answer, written as though it were a tool. */
+const ANSWER_AS_ACTION = /^Action: *Final Answer\s*Action Input:/m;
+
 /** Cuts off an end that more text could turn into a marker. */
 function settled(text: string): string {
   const lineStart = text.trimEnd().lastIndexOf("\n") + 1;
@@ -59,7 +62,11 @@ export function readOutput(written: string, tools: string[], final: boolean): Ou
   const thoughts: string[] = [];
   const think = (_: string, thought: string) => (thoughts.push(thought), "");
   const untagged = (final ? written : settled(written)).replace(TAGGED, think).replace(UNOPENED, think);
-  const { prose: beforeCalls, calls, broken } = writtenCalls(untagged.trimStart(), tools, final);
+  const {
+    prose: beforeCalls,
+    calls,
+    broken,
+  } = writtenCalls(untagged.trimStart().replace(ANSWER_AS_ACTION, "Answer:"), tools, final);
   const [thought, prose] = splitThought(beforeCalls, final);
   return { thoughts: paragraphs([...thoughts, thought]), prose: prose.trim(), calls, broken };
 }

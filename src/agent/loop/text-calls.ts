@@ -11,7 +11,7 @@ export function looseJson(text: string): unknown {
 }
 
 /** The object or list that `text` starts with. Undefined while it is not closed. */
-export function leadingJson(text: string): string | undefined {
+function leadingJson(text: string): string | undefined {
   let depth = 0;
   for (const { 0: token, index } of text.matchAll(/"(?:[^"\\]|\\.)*"?|[{}[\]]/gs)) {
     if (token === "{" || token === "[") depth++;
@@ -21,10 +21,11 @@ export function leadingJson(text: string): string | undefined {
 }
 
 const FENCE = "(?:```\\w*\\s*)?";
-/** Where a call may start. Bare JSON counts at the start of a line, or anywhere if it opens with a name. */
+/** Where a call may start. `name(…)` and bare JSON count at the start of a line, and JSON anywhere if it opens with a name. */
 const OPENING = new RegExp(
   `(?<tag><tool_call>|\\[tool_call\\]|\\[TOOL_CALLS\\]|<\\|python_tag\\|>)\\s*${FENCE}` +
-    `|(?<label>^[ \\t*]*Action\\**:|TOOL_CALL:)[ \\t*]*` +
+    `|(?<label>(?:^|(?<=[.。] ))[ \\t*]*Action\\**:|TOOL_CALL:)[ \\t*]*` +
+    `|^[ \\t]*${FENCE}(?=[a-z]+(?:_[a-z]+)+\\()` +
     `|^[ \\t]*${FENCE}(?=\\[?\\s*\\{)|(?=\\{\\s*"name")`,
   "gm",
 );
@@ -56,7 +57,8 @@ function readLabelled(text: string, tools: string[]): Reading | undefined {
   const lead = new RegExp(`^[\\s(\`]*?${FENCE}(?=\\{)`).exec(text.slice(start))?.[0];
   const rest = text.slice(start + (lead?.length ?? 0));
   const written = lead === undefined ? rest.split("\n", 1)[0]! : (leadingJson(rest) ?? rest);
-  const given = written.trim().replace(/^[([]\s*(?:\w+\s*=\s*)?(.*)[)\]]$/, "$1");
+  const bare = written.trim().replace(/^[([]\s*(.*)[)\]]$/, "$1");
+  const given = /^\w+\s*=/.test(bare) ? `{${bare.replace(/(^|,)\s*(\w+)\s*=/g, '$1"$2":')}}` : bare;
   return { calls: [{ name, arguments: given }], length: text.length - rest.length + written.length };
 }
 

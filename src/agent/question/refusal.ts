@@ -12,7 +12,7 @@ const REFUSAL = new RegExp(
     `\\b(?:not|n['’]t|no (?:information|mention|answer)\\b.{0,80}) ?(?:\\w+ly )?(?:mentioned|provided|specified|stated|found|given|available)? ?in (?:the|these|your) (?:\\w+ )?${SOURCES}(?! \\w+[.]?$)`,
     `\\bnone of the (?:\\w+ )?${SOURCES}`,
     `\\bI (?:do not|don['’]t|cannot|can['’]t|could not|couldn['’]t|am unable to) (?:know|find|answer|determine|have (?:enough|any|that|the) information)`,
-    "(?:文档|资料|文中|段落|材料|上下文|提供的(?:信息|内容|文本))[中里]?.{0,4}(?:没有|未|并未|不包含)(?:明确|直接)?(?:提|说|包含|涉及|给出|找到|相关|关于|回答)",
+    "(?:文档|资料|文中|段落|材料|上下文|提供的(?:信息|内容|文本))[中里]?.{0,4}(?:没有|未|并未|不包含)(?:明确|直接)?(?:提(?!交)|说|包含|涉及|给出|找到|相关|关于|回答)",
     "无法(?:根据.{1,12})?回答|根据.{1,12}无法(?:确定|得知)|^我不知道",
   ].join("|"),
   "i",
@@ -30,6 +30,8 @@ export function isRefusal(sentence: string): boolean {
 const SIZES = { least: 50, most: 5000 };
 /** Beyond this, a cosine says more about the embedder than about the passage. */
 const TELLING_COSINE = 0.5;
+/** Among so few passages, such a cosine seldom comes by chance, while a question in other words has nothing else. */
+const SMALL_LIBRARY = { passages: 100, cosine: 0.3 };
 const UNWEIGHTED_DISCOUNT = 0.25;
 
 /**
@@ -40,6 +42,7 @@ export function isOnTopic({ passages, signals, words }: SearchResult, among: num
   if (!passages.length || !words.length) return passages.length > 0;
   const { logit } = signals;
   const cosine = Math.min(signals.cosine ?? 0, TELLING_COSINE);
+  if (among <= SMALL_LIBRARY.passages && cosine > SMALL_LIBRARY.cosine) return true;
   const size = Math.log(Math.min(Math.max(among, SIZES.least), SIZES.most));
   if (logit !== undefined)
     return logit + 10 * signals.coverage + 5 * cosine > Math.min(2.5, 4.5 * size - 24.5);

@@ -1,5 +1,6 @@
-import { extname } from "node:path";
+import { dirname, extname, sep } from "node:path";
 import { fold } from "../../base/text/words.js";
+import type { Wanted } from "../question/intent.js";
 import type { NamedFile } from "../reading.js";
 import { asMarkdown, phrasesFor } from "./phrases.js";
 import { type Asking, type Reply, uncited } from "./reply.js";
@@ -19,11 +20,19 @@ const TYPES: [noun: RegExp, extensions: RegExp][] = [
 
 const typeOf = ({ path }: NamedFile) => extname(path).slice(1).toLowerCase();
 
-/** Says what is in the scope, or how many files of a kind, from the list of files: no model could count them. */
-export function fromCatalogue({ input, reading }: Asking, noun: string): Reply {
+/**
+ * Says what is in the scope, or how many files of a kind, from the list of files: no model could count them.
+ * Undefined where the list cannot tell, as when "invoices" are the rows of a sheet.
+ */
+export function fromCatalogue({ input, reading }: Asking, { noun, folder }: Wanted): Reply | undefined {
   const phrases = phrasesFor(input.question);
-  const files = reading.files();
-  if (!files.length) return uncited("catalogue", phrases.noDocuments);
+  const inScope = reading.files();
+  if (!inScope.length) return uncited("catalogue", phrases.noDocuments);
+  if (reading.isOneFile && !ANY_FILE.test(noun)) return undefined;
+  const files = inScope.filter(
+    ({ path }) => !folder || fold(dirname(path)).split(sep).includes(fold(folder)),
+  );
+  if (!files.length) return undefined;
 
   const extensions = TYPES.find(([pattern]) => pattern.test(noun))?.[1];
   const isMeant = (file: NamedFile) =>

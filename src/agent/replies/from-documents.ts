@@ -18,8 +18,15 @@ import { type Asking, type Reply, uncited } from "./reply.js";
 const QUOTED_SENTENCES = 3;
 const ABOUT_SELF = /\b(my|am i|do i|did i)\b|我/i;
 
-/** Searches, then lets the model answer or search further, and ties what it says to the evidence. */
-export async function fromDocuments(asking: Asking, { preferences, facts }: Recalled): Promise<Reply> {
+/**
+ * Searches, then lets the model answer or search further, and ties what it says to the evidence.
+ * `topic` is searched in place of a message that only says what to do with it.
+ */
+export async function fromDocuments(
+  asking: Asking,
+  { preferences, facts }: Recalled,
+  topic?: string,
+): Promise<Reply> {
   const { input, model, reading, recorder, draft } = asking;
   const { question } = input;
   const tools = libraryTools(reading);
@@ -27,7 +34,9 @@ export async function fromDocuments(asking: Asking, { preferences, facts }: Reca
 
   const isFollowUp = input.history.length > 0;
   const queries =
-    model && isFollowUp ? await rewritten({ ...asking, model }, input, new Toolbox(tools)) : ownWords(input);
+    model && isFollowUp
+      ? await rewritten({ ...asking, model }, input, new Toolbox(tools))
+      : ownWords({ ...input, question: topic ?? question });
   const { passages, best } = await searchAll(reading, queries, question);
 
   const refuse = (reason: string) => {
@@ -44,8 +53,8 @@ export async function fromDocuments(asking: Asking, { preferences, facts }: Reca
       return refuse("The search found nothing on the question's subject.");
   }
   const quote = () => {
-    const spans = new Matcher(reading.evidence.pieces, best).closestToQuestion();
-    return quotationsOf(spans.slice(0, QUOTED_SENTENCES), question);
+    const spans = new Matcher(reading.evidence.pieces, best).closestToQuestion(QUOTED_SENTENCES);
+    return quotationsOf(spans, question);
   };
   if (!model) return quote();
 

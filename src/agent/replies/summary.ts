@@ -1,7 +1,9 @@
+import { basename } from "node:path";
 import { batches } from "../../base/async.js";
 import { estimateTokens } from "../../base/text/tokens.js";
 import { Citer } from "../citations/citer.js";
 import { Matcher } from "../citations/matcher.js";
+import { shareKnown, termsOf } from "../citations/terms.js";
 import { plain } from "../evidence.js";
 import { Budget, clipped, fitting } from "../loop/budget.js";
 import { callModel, type ModelRun } from "../loop/model-call.js";
@@ -13,12 +15,30 @@ import type { Asking, Reply } from "./reply.js";
 /** Small models lose the middle of a longer text, whatever their context. */
 const PART_TOKENS = 2500;
 const NOTE_TOKENS = 200;
-const QUOTED_PARTS = 8;
+const QUOTED_SENTENCES = 8;
 
 const FOR_PART =
   "Summarise the text above in at most four sentences. Keep its names and figures, and add nothing.";
 const FOR_WHOLE =
   "Summarise all of the text above, from start to end. Keep its names and figures, and add nothing.";
+
+/** The file that is named. For "this": the one that the chat last cited, else all that the chat is limited to. */
+export function filesToSummarise({ input: { focus, scope }, reading }: Asking, subject: string): NamedFile[] {
+  const files = reading.files();
+  if (subject) {
+    const named = reading.filesCalled(subject);
+    if (named.length) return named;
+    // "The insurance policy" is the one file that is called "Home insurance policy".
+    const terms = termsOf(subject.replace(/\bfile\b/i, ""));
+    const alike = files.filter(
+      ({ path, title }) => shareKnown(terms, new Set(termsOf(`${basename(path)} ${title ?? ""}`))) === 1,
+    );
+    return alike.length === 1 ? alike : [];
+  }
+  const focused = files.filter(({ path }) => path === focus);
+  if (focused.length) return focused;
+  return files.length === 1 || [scope.in ?? []].flat().length ? files : [];
+}
 
 /** Summarises every passage of the files: each part, then the parts' summaries, until they fit one prompt. */
 export async function summarise(asking: Asking, files: NamedFile[]): Promise<Reply> {
@@ -27,10 +47,12 @@ export async function summarise(asking: Asking, files: NamedFile[]): Promise<Rep
   const passages = files.flatMap((file) => reading.passagesOf(file));
   evidence.add(passages);
   if (!model) {
-    // For each stretch of the text, the sentence that shares most with the rest of that stretch.
-    const stretches = batches(evidence.pieces, Math.ceil(evidence.pieces.length / QUOTED_PARTS));
+    // For each stretch of the text, the sentences that share most with the rest of that stretch.
+    const stretches = batches(evidence.pieces, Math.ceil(evidence.pieces.length / QUOTED_SENTENCES));
     const central = stretches.flatMap((pieces) =>
-      new Matcher(pieces, pieces.map(({ text }) => text).join("\n")).closestToQuestion().slice(0, 1),
+      new Matcher(pieces, pieces.map(({ text }) => text).join("\n"))
+        .closestToQuestion(Math.floor(QUOTED_SENTENCES / stretches.length))
+        .sort((a, b) => a.start - b.start),
     );
     return quotationsOf(central, input.question);
   }

@@ -5,7 +5,7 @@ import { attribute, childrenOf, descend, findAll, textOf } from "../structure/ma
 import { tableOf } from "../structure/table.js";
 import type { Archive, Relation } from "./archive.js";
 
-export const paragraphText = (paragraph: Element): string =>
+const paragraphText = (paragraph: Element): string =>
   findAll(paragraph, "t", "br")
     .map((part) => (part.name === "br" ? "\n" : textOf(part)))
     .join("");
