@@ -31,6 +31,8 @@ export function follow(store: Store, contenders: Contender[], plan: Plan): void 
     const first = contenders.find((contender) => isFrom(contender)(file));
     if (first && first !== best) first.followed = Math.exp((first.score - best.score) / 4) / 2;
   }
+  // One that names its sources is not about any others.
+  if (plan.sources.meant.length) return;
   for (const lead of contenders.slice(0, LEADS)) followLead(store, contenders, plan, lead);
 }
 
