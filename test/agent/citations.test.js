@@ -8,8 +8,8 @@ const HEAD = "In millions of dollars\nSegment | 2020 | 2021";
 const TEXTS = [
   `Net revenue rose to $1,577 million in 2021, from $1,210 million.${GAP}The audit was signed by Maria Keller on 3 March 2022.`,
   "The vaccine did not reduce admissions among children. Twelve hospitals in Norway took part in the H1N1 trial.",
-  `${HEAD}\nFootwear sales | 23,305 | 28,021`,
-  "这座大桥由张伟明设计，位于湖南省，于1998年通车。全长三千五百米，总投资12,400万元。大桥不允许货车通行。",
+  `${HEAD}\nFootwear sales | 23,305 | 28,021\nApparel sales | 10,953 | 12,865`,
+  "这座大桥由张伟明设计，位于湖南省，于1998年通车。全长三千五百米，总投资12,400万元。大桥不允许货车通行。行人不得攀爬栏杆。",
 ];
 
 function citerOver(question = "") {
@@ -31,6 +31,9 @@ test.each([
   ["Footwear sales were $28.0 billion in 2021.", 3],
   ["大桥全长3500米，总投资1.24亿元。", 4],
   ["该大桥的设计者是张伟明。", 4],
+  ["Apparel sales were 12,865 million.", 3],
+  ["Total apparel sales in 2020 were $10,953 million.", 3],
+  ["大桥在一九九八年通车。", 4],
   ["大桥禁止货车通行。", 4],
 ])("%s is matched to passage %i", (sentence, n) => {
   expect(cite(sentence).sentences).toEqual([expect.objectContaining({ citations: [n], supported: true })]);
@@ -49,7 +52,10 @@ test.each([
   ["大桥于1989年通车。", "number", "1989"],
   ["这座大桥由李国豪设计。", "name", "李国豪"],
   ["这座大桥位于湖北省。", "name", "湖北"],
-  ["大桥允许货车通行。", "negation", "不"],
+  ["大桥允许货车通行。", "negation", "不允许"],
+  ["行人可以攀爬栏杆。", "negation", "不得"],
+  ["Footwear sales were 12,865 million in 2021.", "number", "12,865 million"],
+  ["Footwear sales were 23,305 million in 2021.", "number", "23,305 million"],
 ])("%s differs by its %s", (sentence, kind, word) => {
   const [checked] = cite(sentence).sentences;
   expect(checked).toMatchObject({ supported: false, doubt: { kind } });

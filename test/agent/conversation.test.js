@@ -117,6 +117,19 @@ test("without a model, a follow-up keeps its subject, and a change of subject is
   );
 });
 
+test("a short question on another subject does not borrow the last one's answer", async () => {
+  const { ask } = await agentWith({ models: [] });
+  const { chatId } = await ask("How much is the monthly rent in euros?");
+  expect((await ask("And the notice?", { chatId })).sentences[0].text).toContain("three months");
+  expect((await ask("Who invented the telephone?", { chatId })).found).toBe(false);
+});
+
+test("without a model, users are told what is remembered of them", async () => {
+  const { ask } = await agentWith({ models: [] });
+  await ask("Remember that my dog is Rex.");
+  expect((await ask("What do you know about me?")).answer).toContain("- my dog is Rex.");
+});
+
 test.each([
   ["I'm sorry, but the passages do not mention the rent.", true],
   ["The provided passages contain no information on this.", true],

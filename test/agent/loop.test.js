@@ -206,6 +206,17 @@ test("a question from another field is refused without a model call; a model's o
   expect((await ask(RENT)).found).toBe(true);
 });
 
+test.each([
+  ["There is no information about that.", false],
+  ["That cannot be determined.", false],
+  ["抱歉，未找到相关信息。", false],
+  ["It comes to 1,577 in all. I don't know about discounts.", true],
+  ["The lease document does not cover heating: the rent is 1,577 euros a month.", true],
+])("the reply %j has found: %s", async (reply, found) => {
+  const { ask } = await agentWith({ replies: [reply] });
+  expect((await ask(RENT)).found).toBe(found);
+});
+
 test("a model with tools may search in another language, but may not make an answer up", async () => {
   const { ask } = await agentWith({
     models: NATIVE,

@@ -22,6 +22,13 @@ function swollen(size) {
 
 test.each([
   [
+    "a private key by any name",
+    "a.txt",
+    Buffer.from("-----BEGIN OPENSSH PRIVATE KEY-----\nabc"),
+    "unsupported",
+    /private key/,
+  ],
+  [
     "a locked workbook",
     "a.xlsx",
     compound({ EncryptedPackage: stream }),

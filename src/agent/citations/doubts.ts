@@ -1,4 +1,6 @@
 import type { Doubt } from "../answer.js";
+import type { Piece } from "../evidence.js";
+import { misplacedFigure } from "./cells.js";
 import { agrees, type Figure, figuresIn, scalesIn } from "./figures.js";
 import { chineseNamesLacking, chineseSubstitutes } from "./chinese-names.js";
 import { mentions, MONTHS, type Name, namesIn } from "./names.js";
@@ -12,6 +14,8 @@ export interface Source {
   around: string;
   /** An answer may name the subject as the question does, though the passage takes it for granted. */
   question: string;
+  /** The piece that holds the closest of them. */
+  piece: Piece;
 }
 
 /** The months that a text names or, as in 2027-01-31, numbers. */
@@ -85,6 +89,8 @@ export function doubtAbout(sentence: string, source: Source, translated: boolean
   if (source.words.includes(sentence)) return undefined;
   const figures = wrongFigures(sentence, source);
   if (figures.length) return { kind: "number", words: figures };
+  const misplaced = misplacedFigure(sentence, source.piece, scalesIn(source.around));
+  if (misplaced) return { kind: "number", words: [misplaced] };
   const names = wrongNames(sentence, source, translated);
   if (names.length) return { kind: "name", words: [...new Set(names)] };
   const denial = translated ? undefined : differingDenial(sentence, source.words);

@@ -44,10 +44,13 @@ const HINT_BONUS = 1.1;
 
 const NO_SOURCE: Match = { spans: [], doubt: { kind: "no-source", words: [] } };
 
+/** "Two" and "thirty" are matched as the words that they are, and 四千五百 by its value. */
+const isMatchedByValue = ({ spelt, value }: Figure) => !spelt || value > 100;
+
 function wordingOf(text: string): { terms: string[]; figures: Figure[] } {
   const figures = figuresIn(text);
   const blanked = figures
-    .filter(({ spelt }) => !spelt)
+    .filter(isMatchedByValue)
     .reduceRight(
       (rest, { index, text }) => `${rest.slice(0, index)} ${rest.slice(index + text.length)}`,
       text,
@@ -107,13 +110,20 @@ export class Matcher {
           (isFreshKnown && shareKnown(terms, known) >= LEAST_SHARE.restated)) &&
         (shareKnown(fresh, known) >= LEAST_SHARE.new || (hasFigure && fresh.length < 3));
     if (!isClose) return NO_SOURCE;
-    return { spans, doubt: doubtAbout(sentence, { words, around, question: this.question }, translated) };
+    const { piece } = spans.find((span) => !isHead(span)) ?? spans[0]!;
+    return {
+      spans,
+      doubt: doubtAbout(sentence, { words, around, question: this.question, piece }, translated),
+    };
   }
 
-  /** The evidence's sentences that share most with the question, the closest first, then those that follow it. */
-  closestToQuestion(most: number): Span[] {
+  /**
+   * The evidence's sentences that share most with the question, the closest first, then those that follow it.
+   * The words of `stressed`, such as a follow-up's own, count three times.
+   */
+  closestToQuestion(most: number, stressed = ""): Span[] {
     this.readNewPieces();
-    const features = this.featuresOf([...this.asked], []);
+    const features = this.featuresOf([...this.asked, ...termsOf(`${stressed} ${stressed}`)], []);
     // The search has ranked the passages, and knows more than words.
     const scoreOf = (span: Span) =>
       gainOf(span, features) * (0.5 + (span.piece.sources[0]?.passage.score ?? 0));
@@ -174,7 +184,7 @@ export class Matcher {
           !this.asked.has(term),
         ),
       ),
-      ...figures.filter(({ spelt }) => !spelt).map((figure) => feature((span) => holds(span, figure), 1)),
+      ...figures.filter(isMatchedByValue).map((figure) => feature((span) => holds(span, figure), 1)),
     ];
   }
 

@@ -1,10 +1,10 @@
 import { termsOf } from "./terms.js";
 
 const DENIAL =
-  /\b(?:not(?! only| just)|no(?![,.])|never|neither|nor|none|cannot)\b|n['’]t\b|没有|并非|无法|从未|尚未|未[能曾被有]|不(?![仅但过同久少断错管论])/gi;
+  /\b(?:not(?! only| just)|no(?![,.])|never|neither|nor|none|cannot)\b|n['’]t\b|没有|并非|无法|从未|尚未|未[能曾被有]|禁止|严禁|不(?:得(?!不)|可以|能|准|允许)|不(?![仅但过同久少断错管论])/gi;
 /** Other ways to deny, which a faithful sentence may use in a plain denial's place. */
 const LIKE_DENIAL =
-  /\b(?:without|lack\w*|absen\w+|fail\w*|un(?!der|i[tqov]|til)\w{4,}|non-?\w+|in(?:eff|suff|signif|act|cap|ab|adeq)\w+|im(?:poss|pro[bp])\w+|\w+less|prohibit\w*|forbid\w*|exclud\w*|negative|free|rare\w*|little|few|rather than|instead|only)\b|[无未没非否勿]|禁止|严禁|缺乏|拒绝/i;
+  /\b(?:without|lack\w*|absen\w+|fail\w*|un(?!der|i[tqov]|til)\w{4,}|non-?\w+|in(?:eff|suff|signif|act|cap|ab|adeq)\w+|im(?:poss|pro[bp])\w+|\w+less|prohibit\w*|forbid\w*|exclud\w*|negative|free|rare\w*|little|few|rather than|instead|only)\b|[无未没非否勿]|缺乏|拒绝/i;
 const REACH = 3;
 
 /** Each denial in a text, with the terms that follow it in its clause. */

@@ -6,7 +6,7 @@ export interface Wanted {
 
 /** What a message asks for, where that is not an answer from a search. */
 export type Intent =
-  | { kind: "greeting" | "about-chat" }
+  | { kind: "greeting" | "about-chat" | "about-user" }
   | ({ kind: "catalogue" } & Wanted)
   /** `subject` is empty for "this". */
   | { kind: "summary"; subject: string };
@@ -75,7 +75,8 @@ export function intentOf(message: string, isFollowUp: boolean): Intent | undefin
     .replace(/\s+/g, " ")
     .replace(POLITE, "");
   if (GREETING.test(text)) return { kind: "greeting" };
-  if (ABOUT_USER.test(text) || (isFollowUp && ABOUT_CHAT.test(text))) return { kind: "about-chat" };
+  if (ABOUT_USER.test(text)) return { kind: "about-user" };
+  if (isFollowUp && ABOUT_CHAT.test(text)) return { kind: "about-chat" };
   if (isFollowUp && ELLIPSIS.test(text)) return undefined;
   const captured = (pattern: RegExp, from = text) => pattern.exec(from)?.slice(1).join("").trim();
   const noun = captured(CATALOGUE, text.replace(NAMED_FOLDER, ""));

@@ -7,7 +7,7 @@ const SOURCES =
   "(?:documents?|passages?|texts?|context|sources?|excerpts?|files?|information (?:provided|given)|(?:provided|given) information)";
 const REFUSAL = new RegExp(
   [
-    `\\b(?:the|these|those|your|this) (?:\\w+ ){0,2}${SOURCES}(?: \\w+){0,2} (?:do|does|did)(?: not|n['’]t) (?:\\w+ly )?(?:say|mention|contain|provide|specify|state|answer|include|give|address|cover|discuss)`,
+    `\\b(?:the|these|those|your|this) (?:\\w+ ){0,2}${SOURCES}(?: \\w+){0,2} (?:do|does|did)(?: not|n['’]t) (?:\\w+ly )?(?:say|mention|contain|provide|specify|state|answer|include|give|address|discuss)`,
     `\\b${SOURCES} (?:contains?|provides?|gives?|has|have) no (?:information|mention|answer)`,
     `\\b(?:not|n['’]t|no (?:information|mention|answer)\\b.{0,80}) ?(?:\\w+ly )?(?:mentioned|provided|specified|stated|found|given|available)? ?in (?:the|these|your) (?:\\w+ )?${SOURCES}(?! \\w+[.]?$)`,
     `\\bnone of the (?:\\w+ )?${SOURCES}`,
@@ -25,6 +25,12 @@ export function isRefusal(sentence: string): boolean {
   const refusal = REFUSAL.exec(sentence);
   return refusal !== null && !GOES_ON.test(sentence.slice(refusal.index));
 }
+
+const MAY_REFUSE =
+  /\bno (?:\w+ )?(?:information|mention)\b|(?:not|n['’]t) (?:be )?(?:\w+ly )?(?:mentioned|specified|stated|determined|answered|cover|locate|find|have access)\b|(?:没有|未|无法)(?:明确|能)?(?:找到|提到|提及|确定|相关)/i;
+
+/** Whether an answer that has no source reads as a refusal. A document could say these words too. */
+export const mayRefuse = (answer: string): boolean => MAY_REFUSE.test(answer);
 
 /** The range of library sizes, in passages, over which the bars below were measured or hold level. */
 const SIZES = { least: 50, most: 5000 };

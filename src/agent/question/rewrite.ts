@@ -21,7 +21,7 @@ const POINTS_BACK =
   /^(and|but|what about|how about)\b|\b(it|its|they|them|their|he|she|his|her|this|that|these|those|there|then|same)\b|[它他她其该此这那]|呢[?？]?$/i;
 
 /** Whether a question could not be searched as it stands. */
-const leansOnChat = (question: string) => POINTS_BACK.test(question) || termsOf(question).length < 3;
+const leansOnChat = (question: string) => POINTS_BACK.test(question) || termsOf(question).length < 2;
 
 /** Without a rewrite, a question that leans on the chat is also searched together with the one before. */
 export function ownWords({ question, history }: TraceInput): string[] {

@@ -7,7 +7,7 @@ import { runLoop } from "../loop/loop.js";
 import { Toolbox } from "../loop/tool.js";
 import type { Recalled } from "../memory/memories.js";
 import { adviceFor, openingOf, systemFor } from "../prompt.js";
-import { isRefusal } from "../question/refusal.js";
+import { isRefusal, mayRefuse } from "../question/refusal.js";
 import { ownWords, rewritten } from "../question/rewrite.js";
 import type { Reading } from "../reading.js";
 import { converse } from "./conversation.js";
@@ -53,7 +53,10 @@ export async function fromDocuments(
       return refuse("The search found nothing on the question's subject.");
   }
   const quote = () => {
-    const spans = new Matcher(reading.evidence.pieces, best).closestToQuestion(QUOTED_SENTENCES);
+    const spans = new Matcher(reading.evidence.pieces, best).closestToQuestion(
+      QUOTED_SENTENCES,
+      isFollowUp ? question : "",
+    );
     return quotationsOf(spans, question);
   };
   if (!model) return quote();
@@ -61,8 +64,10 @@ export async function fromDocuments(
   const citer = new Citer(reading.evidence, [question, ...queries].join("\n"));
   const reply = (written: string, final: boolean): Reply => {
     const cited = citer.cite(written, final);
-    // After something that the documents do say, it only tells what else they do not.
-    const answersFrom = cited.sentences.find(({ supported }) => supported)?.start;
+    // After something that the documents do say, or a figure, it only tells what else they do not.
+    const answersFrom = cited.sentences.find(({ supported, text }) => supported || /\d/.test(text))?.start;
+    if (!cited.citations.length && answersFrom === undefined && mayRefuse(cited.answer))
+      return uncited("refusal", cited.answer);
     const refuses = splitSentences(cited.answer.slice(0, answersFrom)).some(isRefusal);
     return { kind: refuses ? "refusal" : "answer", ...cited };
   };

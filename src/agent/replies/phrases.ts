@@ -6,6 +6,7 @@ const en = {
   quotations: "Quoted from the documents, not written by a model:",
   greeting: "Hello. Ask me about your documents, and I will answer with their sources.",
   askedSoFar: "You have asked:",
+  toldSoFar: "You have told me:",
   remembered: "I will remember that.",
   whichDocument: "Which document should I summarise? Give its name, or limit the chat to it.",
   count: (all: number, types: string) =>
@@ -20,6 +21,7 @@ const zh: typeof en = {
   quotations: "以下是文档原文摘录，并非模型所写：",
   greeting: "你好。请就你的文档提问，我会给出答案和出处。",
   askedSoFar: "你问过：",
+  toldSoFar: "你告诉过我：",
   remembered: "我记住了。",
   whichDocument: "要总结哪份文档？请给出文件名，或把对话范围限定到该文件。",
   count: (all, types) => `共有 ${all} 份文档${types && `（${types}）`}。`,

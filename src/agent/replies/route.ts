@@ -33,25 +33,28 @@ export async function route(asking: Asking, memories: Memories): Promise<Reply> 
   }
 
   const at = recorder.elapsed;
-  const recalled = settings.memory ? await memories.recall(input.question) : { preferences: [], facts: [] };
-  const isConversation = intent?.kind === "greeting" || intent?.kind === "about-chat";
-  const texts =
-    isConversation && settings.memory
-      ? memories
-          .all()
-          .map(({ text }) => text)
-          .slice(0, MEMORIES_IN_CONVERSATION)
-      : [...recalled.preferences, ...recalled.facts];
-  if (texts.length) recorder.add({ kind: "memory", recalled: texts, kept: [] }, at);
-  if (!isConversation)
+  const noteRecalled = (recalled: string[]) =>
+    recalled.length && recorder.add({ kind: "memory", recalled, kept: [] }, at);
+  if (!intent || intent.kind === "catalogue" || intent.kind === "summary") {
+    const recalled = settings.memory ? await memories.recall(input.question) : { preferences: [], facts: [] };
+    noteRecalled([...recalled.preferences, ...recalled.facts]);
     return fromDocuments(asking, recalled, intent?.kind === "summary" ? intent.subject : undefined);
+  }
 
-  recorder.decide("converse", "The message is a greeting, or about the chat itself.");
-  const asked =
-    intent.kind === "about-chat" ? input.history.map(({ question }) => `- ${asMarkdown(question)}`) : [];
-  return converse(
-    asking,
-    texts,
-    asked.length ? `${phrases.askedSoFar}\n\n${asked.join("\n")}` : phrases.greeting,
-  );
+  const known = (settings.memory ? memories.all() : [])
+    .slice(0, MEMORIES_IN_CONVERSATION)
+    .map(({ text }) => text);
+  noteRecalled(known);
+  recorder.decide("converse", "The message is a greeting, or about the chat or the user.");
+  const list = (lead: string, items: string[]) =>
+    items.length ? `${lead}\n\n${items.map((item) => `- ${asMarkdown(item)}`).join("\n")}` : phrases.greeting;
+  const withoutModel = {
+    greeting: phrases.greeting,
+    "about-chat": list(
+      phrases.askedSoFar,
+      input.history.map(({ question }) => question),
+    ),
+    "about-user": list(phrases.toldSoFar, known),
+  };
+  return converse(asking, known, withoutModel[intent.kind]);
 }

@@ -17,6 +17,7 @@ const DRAWINGS = extensions("svg eps ps ai dxf stl obj map");
 /** An empty file of these formats is a download or a save that failed. */
 const BINARY = extensions("pdf docx xlsx pptx odt ods odp epub png jpg jpeg");
 
+const PRIVATE_KEY = /^\s*-----BEGIN [A-Z ]*PRIVATE KEY/;
 const HTML_START = /^\s*(<\?xml[^>]*>\s*)?(<!--[^]*?-->\s*)?<(!doctype html|html|head|body|meta|table)[\s>]/i;
 
 function isMail(start: string): boolean {
@@ -49,6 +50,8 @@ export async function readTextual(
 
   const text = await decodeText(bytes);
   const start = text.slice(0, 2048);
+  if (PRIVATE_KEY.test(start))
+    throw new ReadError("unsupported", "This is a private key, so it is left out.");
   if (MARKDOWN.has(extension)) return (await import("./markdown.js")).readMarkdown(text);
   if (/^\s*<\?xml[^]*<(ss:)?Workbook\s/.test(start))
     return (await import("../sheets/workbook.js")).readWorkbook(bytes, options);
