@@ -257,6 +257,10 @@ export const en = {
   library: {
     addFolder: "Add folder",
     addFiles: "Add files",
+    multilingual:
+      "Much of this library is not in English. A multilingual model also finds it by meaning, and across languages.",
+    downloadModel: "Download it ({{size}})",
+    useModel: "Use it",
     pathLabel: "Its full path on the computer that runs Lectern",
     dropHere: "Drop to add to your library",
     notOnDisk: "That is not a file on this computer. Save it first, then drop it here.",

@@ -252,6 +252,9 @@ export const zh: Translation<typeof en> = {
   library: {
     addFolder: "添加文件夹",
     addFiles: "添加文件",
+    multilingual: "资料库中有不少非英文内容。使用多语言模型，还可以按语义、跨语言查找。",
+    downloadModel: "下载（{{size}}）",
+    useModel: "使用",
     pathLabel: "它在运行 Lectern 的电脑上的完整路径",
     dropHere: "松开即可添加到资料库",
     notOnDisk: "这不是本机上的文件。请先保存，再拖到这里。",

@@ -12,6 +12,7 @@ import { Loaded, Notices } from "../common/states.js";
 import { act, useCall } from "../core/client.js";
 import { Viewer } from "../viewer/viewer.js";
 import { DropZone } from "../welcome/welcome.js";
+import { EmbedderSuggestion } from "./suggestion.js";
 import { Tree } from "./tree.js";
 
 export function LibraryView() {
@@ -67,6 +68,7 @@ export function LibraryView() {
                   />
                 </div>
                 <Notices notices={status?.notices} />
+                {status?.suggestedEmbedder && <EmbedderSuggestion embedder={status.suggestedEmbedder} />}
               </div>
               <Tree
                 key={`${filter} ${query}`}
