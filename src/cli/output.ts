@@ -27,3 +27,9 @@ export function placeOf({ path, page, slide, sheet, rows }: Placed): string {
   const within = [page && `page ${page}`, slide && `slide ${slide}`, sheet, rows && `rows ${rows.join("–")}`];
   return [path, ...within].filter(Boolean).join(", ");
 }
+
+export function printSuggestion({ suggestedEmbedder }: { suggestedEmbedder: string | null }): void {
+  if (!suggestedEmbedder) return;
+  print("Much of this library is not in English. To find it by meaning too, and across languages, run:");
+  print(`  lectern config embedder ${suggestedEmbedder} && lectern sync`);
+}

@@ -2,7 +2,7 @@ import { text } from "node:stream/consumers";
 import type { Command } from "commander";
 import type { Lectern, Output } from "../../api/lectern.js";
 import type { LecternError } from "../../base/errors.js";
-import { count, inert, placeOf, print, styled, warn } from "../output.js";
+import { count, inert, placeOf, print, printSuggestion, styled, warn } from "../output.js";
 import { withProgress } from "../progress.js";
 import { inSession } from "../session.js";
 
@@ -13,12 +13,13 @@ function index(
   { passwordStdin }: { passwordStdin?: boolean },
   start: (lectern: Lectern, password?: string) => Promise<Output<"sync">>,
 ): Promise<void> {
-  return inSession(command, async ({ lectern, report }) => {
+  return inSession(command, async ({ lectern, json, report }) => {
     const password = passwordStdin ? (await text(process.stdin)).replace(/\r?\n$/, "") : undefined;
     // Whoever ran the command has waited for the program to load, too.
     const loadedMs = Math.round(performance.now());
     const result = await withProgress(lectern, start(lectern, password));
     report({ ...result, keywordReadyMs: loadedMs + result.keywordReadyMs }, printSync);
+    if (!json && result.embedded) printSuggestion(await lectern.call("status", {}));
   });
 }
 

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { LecternError } from "../../base/errors.js";
-import { inert, print, styled } from "../output.js";
+import { inert, print, printSuggestion, styled } from "../output.js";
 import { inSession } from "../session.js";
 
 export function addSettingsCommands(program: Command): void {
@@ -25,11 +25,7 @@ export function addSettingsCommands(program: Command): void {
             for (const [name, value] of Object.entries(rows))
               print(`${styled("dim", name.padEnd(14))}${inert(value)}`);
             for (const notice of status.notices) print(styled("yellow", notice));
-            if (status.suggestedEmbedder)
-              print(
-                "Much of this library is not in English. To find it by meaning too, and across languages, run:\n" +
-                  `  lectern config embedder ${status.suggestedEmbedder} && lectern sync`,
-              );
+            printSuggestion(status);
           },
         );
       }),
