@@ -8,8 +8,12 @@ const linesOf = ({ stdout }) => stdout.trim().split("\n").map(JSON.parse);
 
 test("ask, trace and replay give the fields that scripts rely on", async () => {
   const { cli, docs, root } = await agentWith({ replies: () => "The rent is 1,577 euros." });
-  const input = [{ query: RENT }, { query: RENT, in: join(docs, "garden") }, {}].map((line) => JSON.stringify(line)).join("\n");
-  const [answered, refused, wrong] = linesOf(await cli(["ask", "--batch", "--json", "--model", "scripted"], { input }));
+  const input = [{ query: RENT }, { query: RENT, in: join(docs, "garden") }, {}]
+    .map((line) => JSON.stringify(line))
+    .join("\n");
+  const [answered, refused, wrong] = linesOf(
+    await cli(["ask", "--batch", "--json", "--model", "scripted"], { input }),
+  );
   expect(answered).toMatchObject({
     answer: "The rent is 1,577 euros. [1]",
     found: true,
@@ -31,14 +35,22 @@ test("ask, trace and replay give the fields that scripts rely on", async () => {
 
 test("people see doubts, sources and a way to retry, and a model cannot steer the terminal", async () => {
   const { cli } = await agentWith({
-    replies: [{ text: "The rent is 1,800 euros. \x1b[2JPigs fly.", error: "the runner died" }, "It is 1,577 euros."],
+    replies: [
+      { text: "The rent is 1,800 euros. \x1b[2JPigs fly.", error: "the runner died" },
+      "It is 1,577 euros.",
+    ],
   });
   const { stdout, stderr, code } = await cli(["ask", RENT]);
-  expect(stdout).toMatch(/1,800 euros\. \[1\] \(differs from the source: 1,800\).*\(no source found\)\n\n\[1\] .*lease\.txt\n/);
+  expect(stdout).toMatch(
+    /1,800 euros\. \[1\] \(differs from the source: 1,800\).*\(no source found\)\n\n\[1\] .*lease\.txt\n/,
+  );
   expect(stdout).not.toContain("\x1b");
   expect(code).toBe(1);
   const retry = /the runner died[^]*To retry: lectern (.*)/.exec(stderr)[1].split(" ");
-  expect(await cli(retry)).toMatchObject({ code: 0, stdout: expect.stringMatching(/^It is 1,577 euros\. \[1\]\n/) });
+  expect(await cli(retry)).toMatchObject({
+    code: 0,
+    stdout: expect.stringMatching(/^It is 1,577 euros\. \[1\]\n/),
+  });
 });
 
 test("chat keeps one conversation", async () => {
