@@ -118,7 +118,7 @@ export class Matcher {
   }
 
   /**
-   * The evidence's sentences that share most with the question, the closest first, then those that follow it.
+   * The evidence's sentences that share most with the question, the closest first, and what follows a heading.
    * The words of `stressed`, such as a follow-up's own, count three times.
    */
   closestToQuestion(most: number, stressed = ""): Span[] {
@@ -132,9 +132,10 @@ export class Matcher {
       .map((span) => ({ span, score: scoreOf(span) }))
       .sort((a, b) => b.score - a.score);
     const close = scored.filter(({ score }) => score >= scored[0]!.score * 0.6).map(({ span }) => span);
-    // What names the subject is often a heading or an opening, and the answer comes after it.
+    // A heading only names the subject, and the answer comes after it.
+    const heading = close[0] && isHeading(close[0]) ? close[0] : undefined;
     const following = this.spans.filter(
-      ({ piece, start }) => piece === close[0]?.piece && !piece.head && start > close[0].start,
+      ({ piece, start }) => piece === heading?.piece && !piece.head && start > heading.start,
     );
     const telling = [...new Set([...close, ...following])].filter((span) => !isHeading(span));
     return (telling.length ? telling : close).slice(0, most);

@@ -1,6 +1,6 @@
 import type { Store } from "../../store/store.js";
 import { type Contender, contendersFor } from "../ranking/contender.js";
-import type { Concept } from "../query/concepts.js";
+import { type Concept, shareOfQuery } from "../query/concepts.js";
 import type { Plan } from "../ranking/plan.js";
 import type { Outcome } from "../result.js";
 import { duplicateFinder } from "./duplicates.js";
@@ -19,8 +19,8 @@ const PRICE = 0.0003;
 const SENTENCE_PRICE = 1.5 * PRICE;
 const LEAST_TOKENS = 10;
 const MOST_TOKENS = 800;
-/** How far apart two scores must be for one passage to be e times likelier, without the reranker and with a sure one. */
-const SPREAD = { fused: 4, reranked: 1, perLogitOfDoubt: 0.1 };
+/** How far apart two scores must be for one passage to be e times likelier: when the best is sure, and more with doubt. */
+const SPREAD = { fused: 2.5, perShareMissing: 3.5, reranked: 1, perLogitOfDoubt: 0.1 };
 const SURE_LOGIT = 5;
 
 /**
@@ -37,7 +37,7 @@ export function selectEvidence(store: Store, contenders: Contender[], plan: Plan
     else considered.push(contender);
   }
   const concepts = [...plan.subject, ...plan.related];
-  const offers = chancesOf(considered)
+  const offers = chancesOf(considered, plan)
     .map((chance, i) => ({ chance, contender: considered[i]! }))
     .sort((a, b) => b.chance - a.chance);
 
@@ -90,12 +90,12 @@ function surroundings(store: Store, scrap: Excerpt, concepts: Concept[]): Excerp
 }
 
 /** The scores as probabilities. When even the best is poor, its lead over the others means less. */
-function chancesOf(contenders: Contender[]): number[] {
+function chancesOf(contenders: Contender[], plan: Plan): number[] {
   const [best] = contenders;
   if (!best) return [];
   const spread =
     best.logit === undefined
-      ? SPREAD.fused
+      ? SPREAD.fused + SPREAD.perShareMissing * (1 - shareOfQuery(best.keys, plan.concepts))
       : SPREAD.reranked + SPREAD.perLogitOfDoubt * Math.max(0, SURE_LOGIT - best.logit);
   const odds = contenders.map(({ score }) => Math.exp((score - best.score) / spread));
   const total = odds.reduce((sum, value) => sum + value, 0);
