@@ -30,7 +30,9 @@ test("a follow-up is searched with its subject, and Stop ends a real stream", as
   const followUp = await lectern.call("ask", { question: "And when?", model, chatId });
   const { steps } = await lectern.call("trace", { traceId: followUp.traceId });
   expect(steps[0]).toMatchObject({ purpose: "rewrite", end: expect.any(String) });
-  expect(steps.find(({ kind }) => kind === "search").query).toMatch(/boiler|Keller/);
+  // When this model's rewrite is of no use, the subject is in the second search, after the user's own words.
+  const queries = steps.filter(({ kind }) => kind === "search").map(({ query }) => query);
+  expect(queries).toContainEqual(expect.stringMatching(/boiler|Keller/));
   expect((await lectern.call("ask", { question, model, runId: "run" })).ending).toBe("stopped");
 });
 
