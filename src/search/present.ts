@@ -12,7 +12,7 @@ const STAGE_SCORES: Record<Stage, (contender: Contender) => number | undefined> 
   keyword: ({ keyword }) => keyword,
   section: ({ section }) => section,
   vector: ({ cosine }) => cosine,
-  fused: (contender) => (contender.match ? fusedScoreOf(contender) : undefined),
+  fused: (contender) => (contender.unranked ? undefined : fusedScoreOf(contender)),
   reranked: ({ logit }) => logit,
 };
 

@@ -74,3 +74,12 @@ test("follows what the first passage mentions to the document that has the rest"
   expect(passages.map(({ path }) => basename(path))).toEqual(expect.arrayContaining(["1.txt", "2.txt"]));
   expect(candidates.find(({ path }) => path.endsWith("2.txt")).reasons).toContain("followed");
 });
+
+test("a passage that following turns up is sent only if it supplies something", async () => {
+  const { search } = await searchable({
+    "club.md": `# Marsh Rowing Club\n\nThe Marsh Rowing Club charges a fee of 40 euros.\n\n## Boats\n\n${filler(3)}`,
+  });
+  const { passages } = await search("How high is the fee?");
+  expect(passages).toHaveLength(1);
+  expect(passages[0].text).not.toContain("Note 2");
+});

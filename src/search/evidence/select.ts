@@ -97,7 +97,9 @@ function chancesOf(contenders: Contender[], plan: Plan): number[] {
     best.logit === undefined
       ? SPREAD.fused + SPREAD.perShareMissing * (1 - shareOfQuery(best.keys, plan.concepts))
       : SPREAD.reranked + SPREAD.perLogitOfDoubt * Math.max(0, SURE_LOGIT - best.logit);
-  const odds = contenders.map(({ score }) => Math.exp((score - best.score) / spread));
+  const odds = contenders.map(({ score, unranked }) =>
+    unranked ? 0 : Math.exp((score - best.score) / spread),
+  );
   const total = odds.reduce((sum, value) => sum + value, 0);
   return contenders.map(({ followed = 0 }, i) => Math.max(odds[i]! / total, followed));
 }

@@ -23,6 +23,8 @@ export interface Contender {
   score: number;
   /** The probability that it is the other half of an answer which a better passage begins. */
   followed?: number;
+  /** Found by following, after the ranking. Its score only puts it last. */
+  unranked?: boolean;
 }
 
 /** A test for the files that a contender comes from. */

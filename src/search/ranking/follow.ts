@@ -61,7 +61,9 @@ function followLead(store: Store, contenders: Contender[], plan: Plan, lead: Con
   ];
   const [top, floor] = [contenders[0]!.score, contenders.at(-1)!.score];
   const fresh = hits.map(({ id }) => id).filter((id) => !contenders.some(({ passage }) => passage.id === id));
-  contenders.push(...contendersFor(store, fresh).map((found) => ({ ...found, score: floor })));
+  contenders.push(
+    ...contendersFor(store, fresh).map((found) => ({ ...found, score: floor, unranked: true })),
+  );
 
   const { title } = lead.content;
   const titleKeys = title && keysOf(withoutQualifier(title));
