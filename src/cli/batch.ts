@@ -8,16 +8,18 @@ import type { Session } from "./session.js";
  * so that results stay level with their lines; the rest go on, and the exit status is 1.
  */
 export async function forEachLine(
-  { lectern, json }: Session,
+  { lectern, json, isEnding }: Session,
   handle: (line: object) => Promise<void>,
 ): Promise<void> {
   await lectern.call("prepareSearch", {});
   let number = 0;
   for await (const line of createInterface({ input: process.stdin, crlfDelay: Infinity })) {
+    if (isEnding()) return;
     number++;
     try {
       if (line.trim()) await handle(parse(line.trim()));
     } catch (thrown) {
+      if (isEnding()) return;
       const error: Failure = toFailure(thrown);
       warn(`lectern: line ${number}: ${error.message}`);
       if (json) print(JSON.stringify({ error }));

@@ -6,6 +6,8 @@ import { print } from "./output.js";
 export interface Session {
   lectern: Lectern;
   json: boolean;
+  /** True once a signal has asked the command to end. */
+  isEnding: () => boolean;
   /** Writes a result as one line of JSON or, for people, through `render`. */
   report: <Result>(result: Result, render: (result: Result) => void) => void;
 }
@@ -33,6 +35,7 @@ export async function inSession(
     await work({
       lectern,
       json,
+      isEnding: () => closing !== undefined,
       report: (result, render) => (json ? print(JSON.stringify(result)) : render(result)),
     });
   } finally {
