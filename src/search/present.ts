@@ -1,7 +1,7 @@
 import { textOf } from "../store/passage.js";
 import type { Store } from "../store/store.js";
 import { type Excerpt, textOfRun } from "./evidence/excerpt.js";
-import { type Contender, fusedScoreOf, logistic } from "./ranking/contender.js";
+import { type Contender, fusedScoreOf, isFrom, logistic } from "./ranking/contender.js";
 import type { Plan } from "./ranking/plan.js";
 import type { Candidate, Outcome, Passage, Stage } from "./result.js";
 
@@ -26,10 +26,9 @@ export class Presenter {
     private readonly contenders: Contender[],
   ) {}
 
-  passage({ passage, content, score }: Contender): Passage[] {
-    const named = [...this.plan.sources.meant, ...this.plan.sources.spelled].find(
-      ({ contentId }) => contentId === content.id,
-    );
+  passage(contender: Contender): Passage[] {
+    const { passage, content, score } = contender;
+    const named = [...this.plan.sources.meant, ...this.plan.sources.spelled].find(isFrom(contender));
     const path =
       this.plan.files?.get(content.id)?.path ?? named?.path ?? this.store.files.pathsOf(content.id)[0];
     if (!path) return [];

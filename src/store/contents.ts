@@ -113,7 +113,8 @@ export class Contents {
     return this.db.all<PassageRow>(sql, JSON.stringify(ids)).map(fromRow);
   }
 
-  passageRanges(contentIds: number[]): IdRanges {
+  passageRanges(files: { contentId: number }[]): IdRanges {
+    const contentIds = files.map(({ contentId }) => contentId);
     const sql = `SELECT (SELECT min(id) FROM passages WHERE contentId = contents.id) AS first, passageCount FROM contents
       WHERE id IN (SELECT value FROM json_each(?)) AND passageCount > 0 ORDER BY first`;
     const rows = this.db.all<{ first: number; passageCount: number }>(sql, JSON.stringify(contentIds));

@@ -127,7 +127,7 @@ export function namedSources(
 /** Tells a company's name from a word such as "report", which is in some file names but used everywhere. */
 function belongsTo(store: Store, name: Name, called: NamedFile[]): boolean {
   const uses = store.keywords.search("passage", [{ words: name }], 100);
-  const ranges = store.contents.passageRanges(called.map(({ contentId }) => contentId));
+  const ranges = store.contents.passageRanges(called);
   const inside = uses.filter(({ id }) => ranges.some(([first, last]) => id >= first && id <= last)).length;
   return (
     inside >= uses.length * LEAST_SHARE_OF_USES &&

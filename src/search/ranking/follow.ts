@@ -43,7 +43,7 @@ function followLead(store: Store, contenders: Contender[], plan: Plan, lead: Con
   const mentioned = mentionedFiles(store, lead, plan);
   const names = linkingNames(store, lead, plan);
   const hits = [
-    ...contents.passageRanges(mentioned.map(({ contentId }) => contentId)).flatMap((range) => [
+    ...contents.passageRanges(mentioned).flatMap((range) => [
       { id: range[0] },
       ...keywords.search(
         "passage",

@@ -30,11 +30,9 @@ function termsOf(concepts: Concept[]) {
 
 export function gather({ keywords, contents }: Store, plan: Plan, depth: number): Gathered {
   const { query, concepts, subject, related, sources, ranges, uses } = plan;
-  const rangesOf = (files: { contentId: number }[]) =>
-    contents.passageRanges(files.map(({ contentId }) => contentId));
   const passages = (wanted: Concept[], limit: number, within: IdRanges | undefined): Hit[] =>
     keywords.search("passage", termsOf(wanted), limit, within);
-  const meant = sources.meant.length ? rangesOf(sources.meant) : undefined;
+  const meant = sources.meant.length ? contents.passageRanges(sources.meant) : undefined;
 
   const hits = uses("keywords")
     ? [
@@ -60,7 +58,7 @@ export function gather({ keywords, contents }: Store, plan: Plan, depth: number)
       : paged.flatMap(({ contentId }) =>
           query.pages.flatMap((page) => contents.passagesOnPage(contentId, page)),
         );
-  const openings = rangesOf(sources.spelled).map(([first]) => first);
+  const openings = contents.passageRanges(sources.spelled).map(([first]) => first);
   return {
     ids: [...hits.map(({ id }) => id), ...openings, ...onNamedPage],
     sections: new Map(sections.map(({ id, score }) => [id, score])),

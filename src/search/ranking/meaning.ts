@@ -48,7 +48,7 @@ export async function searchByMeaning(
   const vector = unit(embedded!);
   const { ids, via } = await vectorIndex.nearest(space, vector, Math.max(DEPTH, depth), ranges);
   if (sources.meant.length && plan.files?.size !== 1) {
-    const meant = store.contents.passageRanges(sources.meant.map(({ contentId }) => contentId));
+    const meant = store.contents.passageRanges(sources.meant);
     ids.push(...(await vectorIndex.nearest(space, vector, DEPTH / 2, meant)).ids);
   }
   const cosinesOf = (ids: number[]) =>

@@ -40,7 +40,7 @@ export function planSearch(store: Store, text: string, scope: Scope, without: Se
   const query = parseQuery(text);
   const scoped = isWholeLibrary(scope) ? undefined : filesInScope(store, scope);
   const files = scoped && new Map(scoped.toReversed().map((file) => [file.contentId, file]));
-  const ranges = files && store.contents.passageRanges([...files.keys()]);
+  const ranges = files && store.contents.passageRanges([...files.values()]);
   const inflected =
     query.language !== "en" ||
     (query.isBare &&
