@@ -16,6 +16,7 @@ electronLanguages: [en, en-US, en-GB, zh-CN, zh_CN]
 files:
   - dist
   - models
+  - skills
   - "!**/*.{map,d.ts,d.mts,d.cts}"
   # Binaries for other systems.
   - "!node_modules/onnxruntime-node/bin/*/!(${platform})/**"
