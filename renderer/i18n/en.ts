@@ -155,7 +155,12 @@ export const en = {
     queries: "Queries",
     recalled: "Recalled",
     kept: "Kept",
-    observation: { ok: "Result", invalid: "The call was not valid", failed: "The tool failed" },
+    observation: {
+      ok: "Result",
+      invalid: "The call was not valid",
+      failed: "The tool failed",
+      declined: "The call was not made",
+    },
     leftOut_one: "1 item left out",
     leftOut_other: "{{count}} items left out",
     noRoom: "A context of {{tokens}} tokens had no room for:",

@@ -158,7 +158,7 @@ export const zh: Translation<typeof en> = {
     queries: "查询",
     recalled: "想起",
     kept: "记住",
-    observation: { ok: "结果", invalid: "调用无效", failed: "工具出错" },
+    observation: { ok: "结果", invalid: "调用无效", failed: "工具出错", declined: "调用未执行" },
     leftOut_other: "略去 {{count}} 项",
     noRoom: "{{tokens}} 词元的上下文容纳不下：",
     leftOutKind: {

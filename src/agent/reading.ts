@@ -74,6 +74,15 @@ export class Reading {
       : files.filter((file) => namesOf(file).some((own) => own && fold(own) === wanted));
   }
 
+  /** For a tool: the one file of that name, or an error that tells the model how to mend its call. */
+  fileCalled(name: string): NamedFile {
+    const [file, ...others] = this.filesCalled(name);
+    if (!file) throw new Error(`There is no document called ${name}. Use list_documents.`);
+    if (others.length)
+      throw new Error(`Give one of: ${[file, ...others].map(({ name }) => name).join(", ")}`);
+    return file;
+  }
+
   passagesOf({ path, title, contentId }: SearchableFile): Passage[] {
     return this.library.store.contents.passagesOf(contentId).map((stored) => ({
       ...stored.place,

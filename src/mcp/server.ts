@@ -1,12 +1,13 @@
 import { randomUUID } from "node:crypto";
 import { McpServer } from "@modelcontextprotocol/server";
 import { z } from "zod";
+import { fitting } from "../agent/loop/budget.js";
+import { documentPart, listPart } from "../agent/paging.js";
 import type { Lectern } from "../api/lectern.js";
-import { fold } from "../base/text/words.js";
 
 /** Replies go into a model's context, so long ones come in parts. */
 const LISTED_FILES = 200;
-const READ_CHARACTERS = 20_000;
+const READ_TOKENS = 6000;
 
 const annotations = { readOnlyHint: true, openWorldHint: false };
 const within = z.string().min(1).optional().describe("Only this folder or file, as an absolute path.");
@@ -57,19 +58,17 @@ export function mcpServer(lectern: Lectern, version: string): McpServer {
       }),
       annotations,
     },
-    async ({ containing, in: folder, from }) => {
-      const all = (await lectern.call("list", { in: folder })).files
+    async ({ in: folder, ...wanted }) => {
+      const files = (await lectern.call("list", { in: folder })).files
         .filter(({ passages }) => passages > 0)
-        .filter(({ path, title, author }) =>
-          fold([path, title, author].join("\n")).includes(fold(containing)),
-        )
         .map(({ path, title, author, date }) => ({ path, title, author, date }));
-      const end = from - 1 + LISTED_FILES;
-      return reply({
-        total: all.length,
-        documents: all.slice(from - 1, end),
-        ...(end < all.length && { next: end + 1 }),
-      });
+      const { items: documents, ...place } = listPart(
+        files,
+        wanted,
+        ({ path, title, author }) => [path, title, author].join("\n"),
+        (rest) => rest.slice(0, LISTED_FILES),
+      );
+      return reply({ ...place, documents });
     },
   );
 
@@ -84,19 +83,13 @@ export function mcpServer(lectern: Lectern, version: string): McpServer {
       }),
       annotations,
     },
-    async ({ path, page = 1, from }) => {
-      const { passages } = await lectern.call("passages", { path });
-      const start = passages.findIndex(
-        (passage, i) => i >= from - 1 && (passage.page ?? passage.slide ?? 1) >= page,
+    async (wanted) => {
+      const { passages } = await lectern.call("passages", { path: wanted.path });
+      const { items, next } = documentPart(passages, wanted, (rest) =>
+        fitting(rest, ({ text }) => text, READ_TOKENS),
       );
-      if (start < 0) throw new Error(`${path} has no text from there on.`);
-      let end = start;
-      for (let length = 0; end < passages.length && length < READ_CHARACTERS; end++)
-        length += passages[end]!.text.length;
-      const read = passages
-        .slice(start, end)
-        .map(({ page, slide, sheet, text }) => ({ page, slide, sheet, text }));
-      return reply({ passages: read, ...(end < passages.length && { next: end + 1 }) });
+      const read = items.map(({ page, slide, sheet, text }) => ({ page, slide, sheet, text }));
+      return reply({ passages: read, ...(next && { next }) });
     },
   );
 

@@ -5,6 +5,7 @@ import type { Trace } from "./trace.js";
 const [text, number, flag] = [z.string(), z.number(), z.boolean()];
 const texts = z.array(text);
 const call = z.object({ id: text.optional(), name: text, arguments: z.unknown() });
+const picture = z.object({ name: text, jpeg: z.base64() });
 const passage = z.looseObject({ id: number, path: text, page: number.nullable(), text, score: number });
 const candidate = passage.extend({
   stages: z.record(text, z.object({ score: number, rank: number })),
@@ -24,6 +25,11 @@ export const traceSchema = z.object({
   history: z.array(z.object({ question: text, answer: text })),
   summary: text,
   focus: text.optional(),
+  now: text.optional(),
+  pictures: z.array(picture).optional(),
+  outsideTools: z
+    .array(z.object({ name: text, description: text, parameters: z.record(text, z.unknown()) }))
+    .optional(),
   model: z
     .looseObject({ name: text, tools: flag, thinking: flag, vision: flag, contextTokens: number })
     .nullable(),
@@ -52,7 +58,7 @@ export const traceSchema = z.object({
         thoughts: text,
         error: text.optional(),
       }),
-      step("tool", { name: text, observation: text, outcome: text }),
+      step("tool", { name: text, observation: text, outcome: text, picture: picture.optional() }),
       step("rewrite", { queries: texts }),
       step("memory", { recalled: texts, kept: texts }),
       step("budget", { leftOut: z.array(z.object({ what: text, label: text, tokens: number })) }),

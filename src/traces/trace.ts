@@ -1,4 +1,11 @@
-import type { ChatRequest, ModelInfo, ToolCall, Usage } from "../inference/chat/chat-model.js";
+import type {
+  ChatRequest,
+  ModelInfo,
+  Picture,
+  ToolCall,
+  ToolSpec,
+  Usage,
+} from "../inference/chat/chat-model.js";
 import type { SearchResult } from "../search/result.js";
 import type { Scope } from "../search/scope.js";
 
@@ -30,6 +37,9 @@ export interface ModelStep extends Partial<Usage> {
   error?: string;
 }
 
+/** What the user said to a call that reaches outside the library. `unasked`: there was nobody to say. */
+export type Permission = "once" | "always" | "no" | "unasked";
+
 export interface ToolStep {
   kind: "tool";
   name: string;
@@ -37,7 +47,10 @@ export interface ToolStep {
   /** What the model was told. */
   observation: string;
   /** `invalid`: no such tool, or wrong arguments. */
-  outcome: "ok" | "invalid" | "failed";
+  outcome: "ok" | "invalid" | "failed" | "declined";
+  permission?: Permission;
+  /** What the model was shown. */
+  picture?: Picture;
 }
 
 /** A question was turned into these queries. */
@@ -83,6 +96,9 @@ export interface TraceInput {
   summary: string;
   /** The file that the chat last cited, which is what "this" means. */
   focus?: string;
+  /** The local date and time, in the words that a model is told them in. */
+  now?: string;
+  pictures?: Picture[];
 }
 
 /** How one answer came about. */
@@ -98,6 +114,8 @@ export interface Trace extends TraceInput {
   cited: { path: string; page: number | null; quote: string }[];
   /** Those whose words a prompt or the answer may hold. */
   files: string[];
+  /** The tools from outside that were offered. A replay offers them again, and never calls them. */
+  outsideTools?: ToolSpec[];
   ms: number;
 }
 

@@ -29,6 +29,15 @@ export interface ModelCall extends Omit<ChatRequest, "temperature" | "topP" | "t
   onProse?: (prose: string) => void;
 }
 
+/** A trace keeps a picture once, with the question or the tool's step, and not with every request. */
+const recorded = (request: ChatRequest): ChatRequest => ({
+  ...request,
+  messages: request.messages.map(({ pictures, ...message }) => ({
+    ...message,
+    ...(pictures && { pictures: pictures.map(({ name }) => ({ name, jpeg: "" })) }),
+  })),
+});
+
 /** One request to the model: streamed, taken apart, and recorded however it ends. */
 export async function callModel(
   { model, settings, recorder, signal, emit }: ModelRun,
@@ -37,7 +46,7 @@ export async function callModel(
   signal.throwIfAborted();
   const request = { ...asked, think, temperature: settings.temperature, topP: settings.topP };
   const output: ModelStep["output"] = { text: "", thinking: "", calls: [] };
-  const step: ModelStep = { kind: "model", purpose, request, output, thoughts: "" };
+  const step: ModelStep = { kind: "model", purpose, request: recorded(request), output, thoughts: "" };
   const at = recorder.elapsed;
   let [shownProse, shownThoughts] = ["", ""];
 

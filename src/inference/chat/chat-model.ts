@@ -6,6 +6,13 @@ export interface ToolCall {
   arguments: unknown;
 }
 
+export interface Picture {
+  /** Its file, and its page where it is one. */
+  name: string;
+  /** In base64. A trace keeps it once, and leaves it empty in each request. */
+  jpeg: string;
+}
+
 export interface ChatMessage {
   role: "system" | "user" | "assistant" | "tool";
   content: string;
@@ -13,6 +20,8 @@ export interface ChatMessage {
   calls?: ToolCall[];
   /** The call that a tool's message answers. */
   call?: ToolCall;
+  /** A user's, for a model with vision. */
+  pictures?: Picture[];
 }
 
 export interface ToolSpec {

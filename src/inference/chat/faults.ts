@@ -9,6 +9,10 @@ export const rejectedTools = says(
   /not support.{0,20}tools|tool.{0,40}(not supported|unsupported)|tool(s param|.choice) requires/i,
 );
 
+export const rejectedPictures = says(
+  /not support.{0,20}(image|vision)|image.{0,40}(not supported|unsupported|only supported)|not a multimodal|unknown variant .image_url/i,
+);
+
 export const ranOutOfMemory = says(
   /more (system )?memory|out of memory|insufficient (memory|system resources)|(unable|failed) to allocate|signal: killed/i,
 );

@@ -44,10 +44,11 @@ export async function ollamaChatModels(signal: AbortSignal): Promise<ModelInfo[]
   return (await Promise.all(models)).flat();
 }
 
-const toMessage = ({ role, content, calls, call }: ChatMessage) =>
+const toMessage = ({ role, content, calls, call, pictures }: ChatMessage) =>
   ({
     role,
     content,
+    images: pictures?.map(({ jpeg }) => jpeg),
     tool_calls: calls?.map(({ id, ...call }) => ({ id, function: call })),
     tool_name: call?.name,
     tool_call_id: call?.id,

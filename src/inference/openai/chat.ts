@@ -1,6 +1,6 @@
 import type { OpenAI } from "openai";
 import type { ChatChunk, ChatMessage, ChatModel, ChatRequest, ModelInfo } from "../chat/chat-model.js";
-import { rejectedTools } from "../chat/faults.js";
+import { rejectedPictures, rejectedTools } from "../chat/faults.js";
 import { connect, OPENAI_PREFIX, openaiRemote } from "./client.js";
 
 type Body = OpenAI.ChatCompletionCreateParamsStreaming;
@@ -13,7 +13,7 @@ export const openaiModelInfo = (url: string, name: string): ModelInfo => ({
   name,
   tools: true,
   thinking: false,
-  vision: false,
+  vision: true,
   contextTokens: Infinity,
   remote: openaiRemote(url, name),
   ...learnt.get(url + name),
@@ -29,10 +29,18 @@ export async function openaiChatModels(url: string, signal: AbortSignal): Promis
   }
 }
 
-const toMessage = ({ role, content, calls, call }: ChatMessage) =>
+const toMessage = ({ role, content, calls, call, pictures }: ChatMessage) =>
   ({
     role,
-    content,
+    content: pictures?.length
+      ? [
+          { type: "text", text: content },
+          ...pictures.map(({ jpeg }) => ({
+            type: "image_url",
+            image_url: { url: `data:image/jpeg;base64,${jpeg}` },
+          })),
+        ]
+      : content,
     tool_call_id: call?.id,
     tool_calls: calls?.map(({ id, name, arguments: given }) => ({
       id,
@@ -98,6 +106,7 @@ export const openaiChat = (url: string, info: ModelInfo): ChatModel => ({
       }
     } catch (error) {
       if (rejectedTools(error)) learn({ tools: false });
+      if (rejectedPictures(error)) learn({ vision: false });
       throw withoutKey(error);
     }
     if (last.end) yield { ...last, calls: [...calls.values()] };
