@@ -6,6 +6,7 @@ const layers = [
   ["store"],
   ["ingest", "search", "traces"],
   ["agent"],
+  ["research"],
   ["evaluation"],
   ["api"],
   ["cli", "mcp", "http"],

@@ -96,6 +96,11 @@ export const en = {
     "choose-tool": "Choosing a tool",
     summarise: "Summarising",
     "fold-history": "Summarising the chat so far",
+    plan: "Drafting an outline",
+    "find-gaps": "Asking what is missing",
+    analyse: "Comparing the sources",
+    write: "Writing",
+    revise: "Revising what the sources do not bear out",
   },
   citation: {
     label: "Source {{n}}: {{name}}",
@@ -176,6 +181,11 @@ export const en = {
     "choose-tool": "choose a tool",
     summarise: "summarise",
     "fold-history": "summarise the chat",
+    plan: "planner",
+    "find-gaps": "researcher",
+    analyse: "analyst",
+    write: "writer",
+    revise: "writer, revising",
   },
   timing: {
     keyword: "Keywords",

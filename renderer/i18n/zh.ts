@@ -101,6 +101,11 @@ export const zh: Translation<typeof en> = {
     "choose-tool": "正在选择工具",
     summarise: "正在总结",
     "fold-history": "正在总结此前的对话",
+    plan: "正在拟定提纲",
+    "find-gaps": "正在查看还缺什么",
+    analyse: "正在比较各来源",
+    write: "正在撰写",
+    revise: "正在修改与来源不符的句子",
   },
   citation: {
     label: "出处 {{n}}：{{name}}",
@@ -173,6 +178,11 @@ export const zh: Translation<typeof en> = {
     "choose-tool": "选择工具",
     summarise: "总结",
     "fold-history": "总结对话",
+    plan: "规划",
+    "find-gaps": "调研",
+    analyse: "分析",
+    write: "撰写",
+    revise: "修改",
   },
   timing: { keyword: "关键词", vector: "向量", fusion: "融合", rerank: "重排", evidence: "证据" },
   stage: {

@@ -26,7 +26,7 @@ export class Reading {
   private readonly size: number;
 
   constructor(
-    private readonly library: { store: Store; searcher: Searcher },
+    private readonly library: { store: Store; searcher: Pick<Searcher, "search"> },
     private readonly run: Run,
     private readonly scope: Scope,
   ) {
@@ -37,14 +37,16 @@ export class Reading {
     this.evidence = new Evidence((id) => library.store.contents.passages([id])[0]?.head ?? "");
   }
 
-  async search(query: string, by: SearchStep["by"], topK?: number) {
+  /** `within` is one of `files()`. */
+  async search(query: string, by: SearchStep["by"], topK?: number, within?: NamedFile) {
     const { recorder, emit, signal } = this.run;
     const at = recorder.elapsed;
     emit({ type: "working", on: "search", detail: query });
-    const result = await this.library.searcher.search({ query, scope: this.scope, topK });
+    const scope = within ? { in: within.path } : this.scope;
+    const result = await this.library.searcher.search({ query, scope, topK });
     const numbered = this.evidence.add(result.passages);
     this.searches.push(result);
-    this.onTopic ||= isOnTopic(result, this.size);
+    this.onTopic ||= isOnTopic(result, within?.passageCount ?? this.size);
     recorder.add({ kind: "search", query, by, result, numbers: numbered.map(({ n }) => n) }, at);
     signal.throwIfAborted();
     return numbered;

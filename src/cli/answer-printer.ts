@@ -4,7 +4,7 @@ import type { Lectern } from "../api/lectern.js";
 import { inert, placeOf, print, styled, warn } from "./output.js";
 
 const NEAREST_CHARACTERS = 200;
-const WORK = {
+export const WORK = {
   search: "Searching",
   tool: "Using a tool",
   answer: "Reading",
@@ -12,6 +12,11 @@ const WORK = {
   "choose-tool": "Choosing a tool",
   summarise: "Summarising",
   "fold-history": "Condensing the chat",
+  plan: "Planning",
+  "find-gaps": "Asking what is missing",
+  analyse: "Comparing the sources",
+  write: "Writing",
+  revise: "Revising",
 };
 
 const oneLine = (text: string) => text.replace(/\s+/g, " ");

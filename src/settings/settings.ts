@@ -14,6 +14,11 @@ export const settingsSchema = z.strictObject({
     .default(8192)
     .describe("The most that the chat model reads and writes at once."),
   maxSteps: whole(1, 50).default(6).describe("The most model calls for one answer."),
+  parallelSections: whole(0, 16)
+    .default(0)
+    .describe(
+      "Sections of a report that are researched at once. 0 goes by what the server is known to allow.",
+    ),
   modelTimeout: z
     .number()
     .positive()

@@ -69,5 +69,17 @@ export const traceSchema = z.object({
   found: flag,
   cited: z.array(z.object({ path: text, page: number.nullable(), quote: text })),
   files: texts,
+  research: z
+    .object({
+      kind: z.enum(["report", "table"]),
+      searches: z.int().min(1).max(10),
+      sections: z.array(z.object({ heading: text, question: text, path: text.optional() })),
+      order: z.array(z.int().min(0)),
+    })
+    .refine(
+      ({ sections, order }) => order.every((i) => i < sections.length),
+      "it names a section that it lacks",
+    )
+    .optional(),
   ms: number,
 }) as unknown as z.ZodType<Trace>;

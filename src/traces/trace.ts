@@ -20,7 +20,17 @@ export interface SearchStep {
 }
 
 /** What a model was called for. */
-export type Purpose = "answer" | "rewrite" | "choose-tool" | "summarise" | "fold-history";
+export type Purpose =
+  | "answer"
+  | "rewrite"
+  | "choose-tool"
+  | "summarise"
+  | "fold-history"
+  | "plan"
+  | "find-gaps"
+  | "analyse"
+  | "write"
+  | "revise";
 
 export interface ModelStep extends Partial<Usage> {
   kind: "model";
