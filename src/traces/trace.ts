@@ -127,6 +127,13 @@ export interface Trace extends TraceInput {
   /** The tools from outside that were offered. A replay offers them again, and never calls them. */
   outsideTools?: ToolSpec[];
   ms: number;
+  /** For research, what was to be done. `order` lists the finished sections as their steps follow one another. */
+  research?: {
+    kind: "report" | "table";
+    searches: number;
+    sections: { heading: string; question: string; path?: string }[];
+    order: number[];
+  };
 }
 
 export interface Difference {

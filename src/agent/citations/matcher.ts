@@ -190,26 +190,20 @@ export class Matcher {
   }
 
   private readNewPieces(): void {
-    for (const piece of this.pieces.slice(this.piecesRead)) {
-      const scales = scalesIn(surroundingsOf(piece));
-      let start = 0;
-      for (const sentence of splitSentences(piece.text)) {
-        const text = sentence.trimEnd();
-        const terms = new Set(termsOf(text));
-        this.spans.push({
-          piece,
-          start,
-          end: start + text.length,
-          text,
-          terms,
-          figures: figuresIn(text),
-          scales,
-        });
-        start += sentence.length;
-      }
-    }
+    for (const piece of this.pieces.slice(this.piecesRead)) this.spans.push(...spansOf(piece));
     this.piecesRead = this.pieces.length;
   }
+}
+
+export function spansOf(piece: Piece): Span[] {
+  const scales = scalesIn(surroundingsOf(piece));
+  let end = 0;
+  return splitSentences(piece.text).map((sentence) => {
+    const [start, text] = [end, sentence.trimEnd()];
+    end += sentence.length;
+    const terms = new Set(termsOf(text));
+    return { piece, start, end: start + text.length, text, terms, figures: figuresIn(text), scales };
+  });
 }
 
 export const isHead = ({ piece }: Span): boolean => piece.head.includes(piece.text);
