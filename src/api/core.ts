@@ -7,6 +7,7 @@ import { ChatModels } from "../inference/chat/chat-models.js";
 import { Models } from "../inference/models.js";
 import { Indexer, type SyncOptions } from "../ingest/indexer.js";
 import { Watcher } from "../ingest/watcher.js";
+import { Desk } from "../research/desk.js";
 import { Searcher } from "../search/searcher.js";
 import { SettingsFile } from "../settings/settings-file.js";
 import { Store } from "../store/store.js";
@@ -28,6 +29,7 @@ export class Core {
   readonly searcher: Searcher;
   readonly chatModels: ChatModels;
   readonly agent: Agent;
+  readonly desk: Desk;
   readonly runs = new Runs();
   watcher?: Watcher;
   private readonly onChange = coalesced(LIBRARY_EVENT_MS, () => this.events.emit("libraryChanged", null));
@@ -46,6 +48,14 @@ export class Core {
     this.searcher = new Searcher({ store, settings, models, vectorIndex });
     const chatModels = (this.chatModels = new ChatModels(settings));
     this.agent = new Agent({ store, settings, models, chatModels, searcher: this.searcher });
+    this.desk = new Desk({
+      store,
+      settings,
+      chatModels,
+      searcher: this.searcher,
+      traces: this.agent.traces,
+      onChange: () => this.events.emit("researchChanged", null),
+    });
   }
 
   /** For a program that stays open: catches up with the folders, follows them, and starts Chroma. */

@@ -1,6 +1,7 @@
 import type { AnswerEvent } from "../agent/answer.js";
 import type { Task } from "../base/activity.js";
 import type { Failure } from "../base/errors.js";
+import type { ResearchEvent } from "../research/research.js";
 
 /** What the core tells its front ends unasked. */
 export interface Events {
@@ -14,6 +15,10 @@ export interface Events {
   answering: AnswerEvent & { runId: string };
   /** A chat or a memory was added, changed or deleted. */
   chatsChanged: null;
+  /** Progress of the planning that was given this `runId`, or of the research that has it as its id. */
+  researching: ResearchEvent & { runId: string };
+  /** Research was planned, edited, started, ended or deleted, or one of its sections is finished. */
+  researchChanged: null;
   /** Progress of `evaluate` through one configuration, in questions. */
   evaluating: { name: string; done: number; total: number };
   /** Progress of `pullModel`, in bytes. */

@@ -13,6 +13,7 @@ import { chatHandlers } from "./handlers/chats.js";
 import { doctorHandlers } from "./handlers/doctor.js";
 import { evaluationHandlers } from "./handlers/evaluation.js";
 import { libraryHandlers } from "./handlers/library.js";
+import { researchHandlers } from "./handlers/research.js";
 import { searchHandlers } from "./handlers/search.js";
 import { settingsHandlers } from "./handlers/settings.js";
 import { statusHandlers } from "./handlers/status.js";
@@ -28,6 +29,7 @@ const handlers = {
   ...askHandlers,
   ...chatHandlers,
   ...chatModelHandlers,
+  ...researchHandlers,
   ...traceHandlers,
   ...evaluationHandlers,
 };

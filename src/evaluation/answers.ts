@@ -32,7 +32,7 @@ export interface AnswerMetrics {
 /** A long label is met by an answer that has this share of its words. */
 const LEAST_SHARE = 0.7;
 
-function isRight(answer: string, label: string): boolean {
+export function isRight(answer: string, label: string): boolean {
   const [given, wanted] = [new Set(wordsOf(answer)), wordsOf(label)];
   if (!wanted.length) return fold(answer).includes(fold(label));
   return wanted.filter((word) => given.has(word)).length >= LEAST_SHARE * wanted.length;

@@ -1,3 +1,4 @@
+import type { Usage } from "../inference/chat/chat-model.js";
 import type { Step, StepDetail } from "./trace.js";
 
 /** Collects one run's steps, timed from its start. */
@@ -25,3 +26,10 @@ export class Recorder {
 
 export const stepsOf = <Kind extends Step["kind"]>({ steps }: { steps: Step[] }, kind: Kind) =>
   steps.filter((step): step is Extract<Step, { kind: Kind }> => step.kind === kind);
+
+/** Over all model calls. */
+export function tokensIn(run: { steps: Step[] }): Usage {
+  const sum = (field: keyof Usage) =>
+    stepsOf(run, "model").reduce((total, step) => total + (step[field] ?? 0), 0);
+  return { promptTokens: sum("promptTokens"), outputTokens: sum("outputTokens") };
+}

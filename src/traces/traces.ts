@@ -6,7 +6,7 @@ import type { Trace } from "./trace.js";
 
 const unpack = (packed: Uint8Array) => JSON.parse(inflateRawSync(packed).toString()) as Trace;
 
-/** The stored traces. One that belongs to a turn is deleted with it. */
+/** The stored traces. One that belongs to a turn, or to a piece of research, is deleted with it. */
 export class Traces {
   constructor(
     private readonly db: Database,
@@ -27,17 +27,20 @@ export class Traces {
   }
 
   imported(): Trace[] {
-    return this.db.column<Uint8Array>("SELECT trace FROM traces WHERE turnId IS NULL").map(unpack);
+    return this.db
+      .column<Uint8Array>("SELECT trace FROM traces WHERE turnId IS NULL AND researchId IS NULL")
+      .map(unpack);
   }
 
   /** Adds a trace, or rewrites the one with its id. */
-  save(trace: Trace, turnId: string | null = null): void {
+  save(trace: Trace, turnId: string | null = null, researchId: string | null = null): void {
     const packed = deflateRawSync(JSON.stringify(trace));
     this.db.run(
-      `INSERT INTO traces (id, turnId, bytes, trace) VALUES (?, ?, ?, ?)
+      `INSERT INTO traces (id, turnId, researchId, bytes, trace) VALUES (?, ?, ?, ?, ?)
          ON CONFLICT (id) DO UPDATE SET bytes = excluded.bytes, trace = excluded.trace`,
       trace.id,
       turnId,
+      researchId,
       packed.length,
       packed,
     );

@@ -1,10 +1,9 @@
-import { statSync } from "node:fs";
 import { LecternError } from "../../base/errors.js";
-import { onDisk } from "../../base/paths.js";
 import { fold } from "../../base/text/words.js";
 import type { Store } from "../../store/store.js";
-import type { Chat, ChatSummary, Citation, Turn } from "../answer.js";
+import type { Chat, ChatSummary, Turn } from "../answer.js";
 import { clipped } from "../loop/budget.js";
+import { SeenFiles } from "./seen-files.js";
 
 const TITLE_TOKENS = 24;
 const EXCERPT_CHARACTERS = 140;
@@ -19,7 +18,11 @@ export interface SavedTurn {
 
 /** The saved chats. */
 export class Chats {
-  constructor(private readonly store: Store) {}
+  readonly seen: SeenFiles;
+
+  constructor(private readonly store: Store) {
+    this.seen = new SeenFiles(store, "turn");
+  }
 
   /** The latest first. */
   list(): ChatSummary[] {
@@ -80,8 +83,7 @@ export class Chats {
     );
     const sql = "INSERT INTO turns (id, chatId, summary, folded, turn) VALUES (?, ?, ?, ?, ?)";
     db.run(sql, turn.id, turn.chatId, summary, folded, JSON.stringify(turn));
-    for (const [path, used] of files)
-      db.run("INSERT INTO turnFiles VALUES (?, ?, ?, ?)", turn.id, path, this.hashOf(path), Number(used));
+    this.seen.add(turn.id, files);
   }
 
   update({ turn, summary, folded }: SavedTurn): void {
@@ -106,34 +108,7 @@ export class Chats {
     this.store.db.emptyLog();
   }
 
-  /** A citation of a file that was only moved follows it. */
   withChanges(turn: Turn): Turn {
-    const { db, files, contents } = this.store;
-    const checked = (citation: Citation): Citation => {
-      const sql = "SELECT hash FROM turnFiles WHERE turnId = ? AND path = ?";
-      const [hash] = db.column<Uint8Array | null>(sql, turn.id, citation.path);
-      const content = hash ? contents.find(hash) : undefined;
-      const file = files.get(citation.path) ?? (content && files.get(files.pathsOf(content.id)[0] ?? ""));
-      if (!file?.contentId) return { ...citation, changed: "removed" };
-      const disk = statOrNothing(file.path);
-      if (!disk && file.status === "indexed") return { ...citation, changed: "removed" };
-      const isUnread = disk && (disk.size !== file.size || Math.abs(disk.mtimeMs - (file.modified ?? 0)) > 1);
-      const isSame = file.contentId === content?.id && file.status !== "stale" && !isUnread;
-      return { ...citation, path: file.path, ...(!isSame && { changed: "edited" }) };
-    };
-    return { ...turn, citations: turn.citations.map(checked) };
-  }
-
-  private hashOf(path: string): Uint8Array | null {
-    const contentId = this.store.files.get(path)?.contentId;
-    return contentId ? this.store.contents.get(contentId)!.hash : null;
-  }
-}
-
-function statOrNothing(path: string) {
-  try {
-    return statSync(onDisk(path));
-  } catch {
-    return undefined;
+    return { ...turn, citations: turn.citations.map((citation) => this.seen.checked(turn.id, citation)) };
   }
 }

@@ -1,4 +1,3 @@
-import { isWithin } from "../../base/paths.js";
 import type { Store } from "../../store/store.js";
 import { stepsOf } from "../../traces/recorder.js";
 import type { Trace } from "../../traces/trace.js";
@@ -6,7 +5,7 @@ import type { Traces } from "../../traces/traces.js";
 import type { ChatSummary, Sentence, Turn } from "../answer.js";
 import type { Chats } from "./chats.js";
 
-const CLEARED = "[…]";
+export const CLEARED = "[…]";
 
 export interface Quoting {
   /** Those whose answers drew on the files. */
@@ -25,12 +24,9 @@ export class Quotations {
 
   /** Call before files leave the library: it notes which of them were quoted under an earlier name. */
   of(paths: string[]): Quoting {
-    this.store.db.run(
-      `INSERT OR IGNORE INTO turnFiles SELECT turnId, files.path, hash, used
-         FROM turnFiles JOIN contents USING (hash) JOIN files ON contentId = contents.id`,
-    );
-    const { turns, isMeant } = this.find(paths);
-    const chatIds = new Set(turns.filter(({ used }) => used).map(({ chatId }) => chatId));
+    const { sightings: turns, isMeant } = this.chats.seen.find(paths);
+    const usedIn = turns.filter(({ used }) => used).map(({ id }) => id);
+    const chatIds = new Set([...new Set(usedIn)].map((id) => this.chats.turn(id).chatId));
     const kept = this.store.db.column<string>("SELECT turnId FROM traces");
     const turnIds = new Set(turns.map(({ id }) => id));
     const imported = this.traces.imported().filter((trace) => pathsIn(trace).some(isMeant));
@@ -47,7 +43,7 @@ export class Quotations {
   clear(paths: string[]): Quoting {
     const { db } = this.store;
     const quoting = this.of(paths);
-    const { turns, isMeant } = this.find(paths);
+    const { sightings: turns, isMeant } = this.chats.seen.find(paths);
     const usedIn = new Set(turns.filter(({ used }) => used).map(({ id }) => id));
     db.transaction(() => {
       for (const { id } of quoting.chats) {
@@ -58,28 +54,12 @@ export class Quotations {
         }
       }
       const traceIds = turns.map(({ id }) => this.chats.turn(id).traceId);
-      for (const id of [...new Set(traceIds), ...this.traces.imported().map(({ id }) => id)]) {
-        const trace = this.traces.find(id);
-        if (!trace || !pathsIn(trace).some(isMeant)) continue;
-        if (trace.files.some(isMeant)) this.traces.delete(id);
-        else this.traces.save(withoutCandidates(trace, isMeant));
-      }
-      for (const { id, path } of turns)
-        db.run("DELETE FROM turnFiles WHERE turnId = ? AND path = ?", id, path);
+      for (const id of [...new Set(traceIds), ...this.traces.imported().map(({ id }) => id)])
+        clearTrace(this.traces, id, isMeant);
+      this.chats.seen.forget(turns);
     });
     db.emptyLog();
     return quoting;
-  }
-
-  private find(folders: string[]) {
-    const rows = this.store.db.all<{ id: string; chatId: string; path: string; hash: string; used: number }>(
-      "SELECT id, chatId, path, hex(hash) AS hash, used FROM turnFiles JOIN turns ON id = turnId",
-    );
-    const isInside = (path: string) => folders.some((folder) => isWithin(path, folder));
-    const hashes = new Set(rows.filter(({ path, hash }) => hash && isInside(path)).map(({ hash }) => hash));
-    const turns = rows.filter(({ path, hash }) => isInside(path) || hashes.has(hash));
-    const paths = new Set(turns.map(({ path }) => path));
-    return { turns, isMeant: (path: string) => paths.has(path) || isInside(path) };
   }
 }
 
@@ -89,10 +69,14 @@ export const pathsIn = (trace: Pick<Trace, "files" | "steps">): string[] => [
   ...stepsOf(trace, "search").flatMap(({ result }) => result.candidates.map(({ path }) => path)),
 ];
 
-function withoutCandidates(trace: Trace, isMeant: (path: string) => boolean): Trace {
+/** A trace whose model may have read the files goes. Any other only loses them as candidates. */
+export function clearTrace(traces: Traces, id: string, isMeant: (path: string) => boolean): void {
+  const trace = traces.find(id);
+  if (!trace || !pathsIn(trace).some(isMeant)) return;
+  if (trace.files.some(isMeant)) return traces.delete(id);
   for (const { result } of stepsOf(trace, "search"))
     result.candidates = result.candidates.filter(({ path }) => !isMeant(path));
-  return trace;
+  traces.save(trace);
 }
 
 function without(turn: Turn, isMeant: (path: string) => boolean): Turn {

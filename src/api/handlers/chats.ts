@@ -4,6 +4,7 @@ import { chatAsMarkdown } from "../../agent/chats/markdown.js";
 import { canonicalPath } from "../../base/paths.js";
 import type { Core } from "../core.js";
 import { handler } from "../handler.js";
+import { clearQuotations, quotationsOf } from "../quotations.js";
 
 const chat = z.object({ chatId: z.string() });
 const memory = z.object({ id: z.int() });
@@ -36,10 +37,10 @@ export const chatHandlers = {
     return { title: chat.title, markdown: chatAsMarkdown(chat) };
   }),
 
-  /** The chats that quote these files or folders, and how many traces do. For an offer made on removing them. */
-  quotationsOf: handler(paths, ({ paths }, { agent }) => agent.quotations.of(paths)),
-  /** Erases their words from chats and traces, beyond recovery. */
-  clearQuotations: handler(paths, ({ paths }, core) => changed(core, core.agent.quotations.clear(paths))),
+  /** The chats and research that quote these files or folders, and how many traces do. For an offer made on removing them. */
+  quotationsOf: handler(paths, ({ paths }, core) => quotationsOf(core, paths)),
+  /** Erases their words from chats, research and traces, beyond recovery. */
+  clearQuotations: handler(paths, ({ paths }, core) => changed(core, clearQuotations(core, paths))),
 
   /** The `memory` setting turns them off. */
   memories: handler(z.object({}), (_, { agent }) => agent.memories.all()),

@@ -1,10 +1,12 @@
 import { z } from "zod";
 import { LecternError } from "../../base/errors.js";
 import { canonicalPath } from "../../base/paths.js";
-import { measureAnswers } from "../../evaluation/answers.js";
+import { type AnswerMetrics, measureAnswers } from "../../evaluation/answers.js";
 import { AS_IT_IS, parseConfiguration } from "../../evaluation/configuration.js";
 import { readLabelledSet } from "../../evaluation/labelled-set.js";
-import { measureRetrieval } from "../../evaluation/retrieval.js";
+import { measureResearch, type ResearchMetrics } from "../../evaluation/research.js";
+import { measureRetrieval, type RetrievalMetrics } from "../../evaluation/retrieval.js";
+import type { SearchRequest } from "../../search/searcher.js";
 import { handler } from "../handler.js";
 import { withScratchLibrary } from "../scratch-library.js";
 
@@ -13,6 +15,8 @@ const sample = <T>(items: T[], limit = Infinity) =>
   items.length <= limit
     ? items
     : Array.from({ length: limit }, (_, i) => items[Math.floor((i * items.length) / limit)]!);
+
+type Result = { name: string } & RetrievalMetrics & AnswerMetrics & ResearchMetrics;
 
 export const evaluationHandlers = {
   /** Scores the library's settings on a labelled set, and beside them each configuration in `compare`. */
@@ -26,8 +30,15 @@ export const evaluationHandlers = {
       model: z.string().optional(),
       /** A set from another field, whose questions should be refused. */
       unrelated: z.string().min(1).transform(canonicalPath).optional(),
+      /** Scores instead, for each configuration, one search beside the research loop. */
+      research: z.boolean().optional(),
     }),
-    ({ set: path, compare, limit, answers, model, unrelated: other }, core) => {
+    ({ set: path, compare, limit, answers, model, unrelated: other, research }, core) => {
+      if (research && other)
+        throw new LecternError(
+          "invalid",
+          "Research is scored on the set's own questions. Leave out --unrelated.",
+        );
       const configurations = [AS_IT_IS, ...compare.map(parseConfiguration)];
       const set = readLabelledSet(path);
       const answerable = sample(
@@ -39,18 +50,34 @@ export const evaluationHandlers = {
         limit,
       );
       const unrelated = other ? sample(readLabelledSet(other).questions, limit).map(({ text }) => text) : [];
-      const scoresAnswers = Boolean(answers || model || other);
+      const scoresAnswers = !research && Boolean(answers || model || other);
       if (scoresAnswers && configurations.some(({ without }) => without.length))
         throw new LecternError(
           "invalid",
           "Answers are scored with every stage of search. Compare settings instead.",
         );
       return withScratchLibrary(core, set, async (indexWith) => {
-        const results = [];
+        const results: Result[] = [];
         for (const { name, settings, without } of configurations) {
           const { store, searcher, agent } = await indexWith(settings);
           const onProgress = (done: number, total: number) =>
             core.events.emit("evaluating", { name, done, total });
+          if (research) {
+            const search = (request: SearchRequest) => searcher.search({ ...request, without });
+            const shared = {
+              library: { store, searcher: { search } },
+              settings: core.settings.current,
+              onProgress,
+            };
+            const { model: writer } = await core.chatModels.open(model);
+            const ways = await core.runs.track(undefined, (signal) =>
+              measureResearch(answerable, { ...shared, model: writer, signal }),
+            );
+            results.push(
+              ...ways.map((way) => ({ ...way, name: compare.length ? `${name}: ${way.name}` : way.name })),
+            );
+            continue;
+          }
           results.push({
             name,
             ...(await measureRetrieval(answerable, { store, searcher, without, onProgress })),

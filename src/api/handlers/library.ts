@@ -5,6 +5,7 @@ import { listedPath, remember } from "../../ingest/membership.js";
 import { textOf } from "../../store/passage.js";
 import { contentIdOf, storedDocument } from "../../store/stored-document.js";
 import { handler } from "../handler.js";
+import { quotationsOf } from "../quotations.js";
 
 const givenPath = z.string().min(1, "a path cannot be empty");
 const path = givenPath.transform(canonicalPath);
@@ -28,8 +29,8 @@ export const libraryHandlers = {
   /** Takes folders or files out of the library. The files themselves are untouched. */
   remove: handler(z.object({ paths: z.array(givenPath).min(1) }), async (input, core) => {
     const paths = input.paths.map((path) => listedPath(core.store, path));
-    /** Chats and traces are the user's own: offer `clearQuotations` for these. */
-    const quoted = core.agent.quotations.of(paths);
+    /** Chats, research and traces are the user's own: offer `clearQuotations` for these. */
+    const quoted = quotationsOf(core, paths);
     const removed = await core.indexer.remove(paths);
     core.watcher?.updateSources();
     return { files: removed.map((path) => ({ path, status: "removed" as const })), quoted };

@@ -20,8 +20,13 @@ export const traceHandlers = {
   /** Reruns a trace from its recorded output or, given a model, live. */
   replay: handler(
     trace.extend({ model: z.string().optional(), runId: z.string().optional() }),
-    ({ traceId, model, runId }, { runs, agent }) =>
-      runs.track(runId, (signal) => agent.replay(traceId, { model, signal })),
+    ({ traceId, model, runId }, { runs, agent, desk }) =>
+      runs.track(runId, (signal) => {
+        const trace = agent.traces.get(traceId);
+        return trace.research
+          ? desk.replay(trace, { model, signal })
+          : agent.replay(traceId, { model, signal });
+      }),
   ),
 
   /** Adds a trace's question, answer and sources to the labelled set in a folder, making it if need be. */

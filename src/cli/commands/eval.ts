@@ -14,6 +14,7 @@ const ROWS: [Exclude<keyof Result, "name">, string, number][] = [
   ["mrr", "MRR@10", 3],
   ["found", "Evidence found", 3],
   ["chars", "Characters sent", 0],
+  ["searches", "Searches", 2],
   ["medianMs", "Search, median ms", 0],
   ["p95Ms", "Search, p95 ms", 0],
   ["answersRight", "Answers right", 3],
@@ -39,6 +40,7 @@ export function addEvalCommand(program: Command): void {
     .option("--answers", "score the agent's answers too")
     .option("--model <name>", 'with this chat model; "none" scores quotations and the app\'s own refusals')
     .option("--unrelated <set>", "also ask this set's questions, which should be refused")
+    .option("--research", "score one search beside the research loop instead")
     .addHelpText(
       "after",
       "\nExample:\n  lectern eval questions.jsonl --compare without=reranking chunkTokens=100,chunkOverlap=20",

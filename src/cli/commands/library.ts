@@ -23,6 +23,9 @@ function index(
   });
 }
 
+const isQuoted = ({ chats, research, traces }: Output<"quotationsOf">) =>
+  chats.length + research.length + traces > 0;
+
 export function addLibraryCommands(program: Command): void {
   program
     .command("add <paths...>")
@@ -48,24 +51,23 @@ export function addLibraryCommands(program: Command): void {
     .description("take folders or files out of the library; the files themselves are untouched")
     .option(
       "--clear-quotations",
-      "also erase their words from chats and traces, even if they were removed before",
+      "also erase their words from chats, research and traces, even if they were removed before",
     )
     .action((paths: string[], options: { clearQuotations?: boolean }, command: Command) =>
       inSession(command, async ({ lectern, report }) => {
         const cleared = options.clearQuotations && (await lectern.call("clearQuotations", { paths }));
         const removed = await withProgress(lectern, lectern.call("remove", { paths })).catch(
           (error: LecternError) => {
-            if (error.code !== "not-found" || !cleared || !(cleared.traces || cleared.chats.length))
-              throw error;
-            return { files: [], quoted: { chats: [], traces: 0 } };
+            if (error.code !== "not-found" || !cleared || !isQuoted(cleared)) throw error;
+            return { files: [], quoted: { chats: [], research: [], traces: 0 } };
           },
         );
-        const both = ({ chats, traces }: typeof removed.quoted) =>
-          `${count(chats.length, "chat")} and ${count(traces, "trace")}`;
+        const both = ({ chats, research, traces }: typeof removed.quoted) =>
+          `${count(chats.length, "chat")}${research.length ? `, ${count(research.length, "report")}` : ""} and ${count(traces, "trace")}`;
         report({ ...removed, cleared }, ({ files, quoted }) => {
           print(`Removed ${count(files.length, "file")}.`);
           if (cleared) print(`Cleared the quotations from ${both(cleared)}.`);
-          else if (quoted.traces || quoted.chats.length)
+          else if (isQuoted(quoted))
             print(
               `Quotations remain in ${both(quoted)}. To erase them, run this again with --clear-quotations.`,
             );

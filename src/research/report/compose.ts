@@ -1,0 +1,75 @@
+import type { Citation } from "../../agent/answer.js";
+import type { Block, Finding, Line, Project, Report, Section, Source, Statement } from "../research.js";
+import { repeats, withoutRepeats } from "../wording.js";
+import { phrasesFor } from "./phrases.js";
+
+/** One number for each page or other place, in the order in which they are first cited. */
+class References {
+  private readonly byPlace = new Map<string, Citation>();
+
+  get all(): Citation[] {
+    return [...this.byPlace.values()];
+  }
+
+  lineOf({ text, sources }: Statement): Line {
+    const quotes = new Map<number, string>();
+    for (const source of sources) {
+      const n = this.numberOf(source);
+      if (!quotes.has(n)) quotes.set(n, source.quote);
+    }
+    const citations = [...quotes.keys()].sort((a, b) => a - b);
+    return { text, citations, quotes: citations.map((n) => quotes.get(n)!) };
+  }
+
+  private numberOf(source: Source): number {
+    const { path, page, slide, sheet, rows, headings } = source;
+    const key = JSON.stringify([path, page ?? slide ?? [sheet, rows, headings?.at(-1)]]);
+    if (!this.byPlace.has(key)) this.byPlace.set(key, { ...source, n: this.byPlace.size + 1 });
+    return this.byPlace.get(key)!.n;
+  }
+}
+
+/** Sections are written apart, so here a report loses what it would say twice. */
+export function compose({ kind, topic }: Pick<Project, "kind" | "topic">, sections: Section[]): Report {
+  const phrases = phrasesFor(topic);
+  const references = new References();
+  const said: Statement[] = [];
+  const isNew = (statement: Statement) =>
+    kind === "table" ||
+    !said.some(
+      ({ text, sources }) => sources[0]?.path === statement.sources[0]?.path && repeats(statement.text, text),
+    );
+  const note = (text: string): Block => ({ type: "note", text });
+
+  function blocksOf({ statements, comparisons, cleared }: Finding): Block[] {
+    const blocks: Block[] = [];
+    const compared = comparisons.filter((comparison) => comparison.statements.some(isNew));
+    const isCompared = ({ text, quoted }: Statement) =>
+      quoted && compared.some((comparison) => comparison.statements.some((other) => other.text === text));
+    const add = (statement: Statement) => {
+      const [last, line] = [blocks.at(-1), references.lineOf(statement)];
+      if (!statement.quoted && last?.type === "paragraph") last.lines.push(line);
+      else blocks.push({ type: statement.quoted ? "quotation" : "paragraph", lines: [line] });
+      said.push(statement);
+    };
+    for (const statement of statements) if (isNew(statement) && !isCompared(statement)) add(statement);
+    for (const comparison of compared) {
+      blocks.push(note(phrases[comparison.verdict]));
+      comparison.statements.forEach(add);
+    }
+    if (cleared) blocks.push(note(phrases.cleared));
+    if (blocks.length) return blocks;
+    return [note(statements.length || comparisons.length ? phrases.nothingMore : phrases.notFound)];
+  }
+
+  const composed = sections.map(({ finding, ...heading }) => ({
+    ...heading,
+    blocks: finding && blocksOf(finding),
+  }));
+  // A document that is silent on the question leaves no gap in a report that others answer.
+  const isAnswered = said.length > 0;
+  const gaps = sections.flatMap(({ finding, path }) =>
+    kind === "table" || (path && isAnswered) ? [] : (finding?.gaps ?? []),
+  );
+  return { title: topic, sections: composed, gaps: withoutRepeats(gaps, String), citations: references.all };
+}

@@ -1,0 +1,204 @@
+import { z } from "zod";
+import { Matcher } from "../../agent/citations/matcher.js";
+import { mentions, namesIn } from "../../agent/citations/names.js";
+import { termsOf } from "../../agent/citations/terms.js";
+import { labelOf, type Numbered, type Piece, shown } from "../../agent/evidence.js";
+import { libraryTools } from "../../agent/library-tools.js";
+import { fitting } from "../../agent/loop/budget.js";
+import { runLoop } from "../../agent/loop/loop.js";
+import type { ModelRun, Run } from "../../agent/loop/model-call.js";
+import { inLanguageOf } from "../../agent/prompt.js";
+import type { NamedFile, Reading } from "../../agent/reading.js";
+import type { ChatModel } from "../../inference/chat/chat-model.js";
+import { repeats, shareIn, wordsLacking } from "../wording.js";
+import { consultFor, oneLine } from "./role.js";
+
+export interface Inquiry {
+  question: string;
+  /** The first search's. */
+  query: string;
+  /** Whole passages for the first search to bring. Without it, as little as will do. */
+  breadth?: number;
+  searches: number;
+}
+
+/** What the researcher hands on. */
+export interface Dossier {
+  passages: Numbered[];
+  /** Their unbroken stretches. */
+  pieces: Piece[];
+  /** What it looked for in vain. */
+  gaps: string[];
+}
+
+/** Small models lose the middle of more than this, whatever their context. */
+const MOST_EVIDENCE_TOKENS = 1800;
+/** Among so few files, each is heard: they are there to be compared. */
+const MOST_COMPARED_FILES = 6;
+const OPENING_PASSAGES = 2;
+const MOST_TOKENS = 50;
+const TOOL_STEPS = 3;
+
+/** So that a poor query costs little. */
+const FOLLOW_UP_PASSAGES = 2;
+
+/** Asked for a question, a small model repeats the one that it was given. */
+const reply = z.object({ look_up: z.string().max(80) });
+
+/** Searches, asks what is missing, and searches for that, until nothing new comes or the budget is spent. */
+export const investigate = (
+  run: Run & { model?: ChatModel },
+  reading: Reading,
+  inquiry: Inquiry,
+): Promise<Dossier> => new Researcher(run, reading, inquiry).finish();
+
+class Researcher {
+  private passages: Numbered[] = [];
+  private readonly asked: string[] = [];
+  /** The model's queries, and whether the search for each found anything on its subject. */
+  private readonly wanted = new Map<string, boolean>();
+
+  constructor(
+    private readonly run: Run & { model?: ChatModel },
+    private readonly reading: Reading,
+    private readonly inquiry: Inquiry,
+  ) {}
+
+  async finish(): Promise<Dossier> {
+    await this.begin();
+    let ending: string | undefined;
+    for (let made = 1; made < this.inquiry.searches && !ending; made++) ending = await this.goOn();
+    if (this.inquiry.searches > 1)
+      this.run.recorder.decide("stop-searching", ending ?? "The budget of searches was spent.");
+    return { passages: this.passages, pieces: this.pieces, gaps: this.gaps() };
+  }
+
+  private get pieces(): Piece[] {
+    return this.reading.evidence.pieces.filter(({ sources }) =>
+      this.passages.some(({ passage }) => passage === sources[0]?.passage),
+    );
+  }
+
+  private get text(): string {
+    return this.passages.map(shown).join("\n");
+  }
+
+  private async begin(): Promise<void> {
+    const { reading, run } = this;
+    const { query, breadth } = this.inquiry;
+    const files = breadth || reading.isOneFile ? reading.files() : [];
+    if (breadth && files.length > 1 && files.length <= MOST_COMPARED_FILES) {
+      for (const file of files) await this.search(query, "app", Math.ceil(breadth / files.length), file);
+      return;
+    }
+    await this.search(query, "app", breadth);
+    // A question put to one file is often about the file itself, in words that it lacks. A weak model would make it up.
+    if (!this.passages.length && reading.isOneFile && run.model?.info.tools) {
+      reading.evidence.add(reading.passagesOf(files[0]!).slice(0, OPENING_PASSAGES));
+      this.keep(reading.evidence.pieces.flatMap(({ sources }) => sources));
+    }
+  }
+
+  /** One more round. Returns why there should be no other, if so. */
+  private async goOn(): Promise<string | undefined> {
+    const { model } = this.run;
+    const before = this.passages.length;
+    if (!before && !model?.info.tools) return "The search found nothing on the subject.";
+    const wanted = model && (await this.whatIsMissing({ ...this.run, model }));
+    if (wanted === "") return "Nothing is missing.";
+    if (wanted && this.isNew(wanted)) {
+      this.wanted.set(wanted, await this.search(wanted, "model", FOLLOW_UP_PASSAGES));
+      if (this.passages.length === before && model.info.tools)
+        await this.lookWithTools({ ...this.run, model }, wanted);
+    }
+    // A weak model asks for what it has been shown.
+    const lead = this.passages.length === before && this.ownLead();
+    if (lead && this.isNew(lead)) await this.search(lead, "app", FOLLOW_UP_PASSAGES);
+    return this.passages.length > before ? undefined : "The search brought nothing new.";
+  }
+
+  private isNew(query: string): boolean {
+    return !this.asked.some((earlier) => repeats(query, earlier) && shareIn(earlier, query) > 0.6);
+  }
+
+  /** What the closest sentence names besides, with the words of the question that it lacks. */
+  private ownLead(): string | undefined {
+    const { query } = this.inquiry;
+    const [closest] = new Matcher(this.pieces, query).closestToQuestion(1);
+    if (!closest) return undefined;
+    const names = namesIn(closest.text).filter(({ text, opening }) => !opening && !mentions(query, text));
+    const lacking = wordsLacking(query, closest.text);
+    const isTelling = names.length > 0 || wordsLacking(query, this.text).length > 1;
+    return isTelling && lacking.length
+      ? [...lacking, ...new Set(names.map(({ text }) => text))].join(" ")
+      : undefined;
+  }
+
+  /** Empty if nothing is. Undefined if the reply cannot be read. */
+  private async whatIsMissing(run: ModelRun): Promise<string | undefined> {
+    const { question } = this.inquiry;
+    const written = await consultFor(run, reply, {
+      purpose: "find-gaps",
+      passages: this.passages,
+      instruction:
+        `Question: ${question}\nWhat do the passages not tell that the answer needs? ` +
+        `Give the name or the few keywords to look up next, or "" if nothing is missing. ` +
+        `Reply as JSON: {"look_up":"…"} ${inLanguageOf(question)}`,
+      maxTokens: MOST_TOKENS,
+    });
+    const wanted = reply.safeParse(written).data?.look_up;
+    return wanted && (/[\p{L}\d]/u.test(wanted) ? oneLine(wanted) : undefined);
+  }
+
+  /** A model that can call tools may search in other words, and read on in a file. Only what it reads is kept. */
+  private async lookWithTools(run: ModelRun, wanted: string): Promise<void> {
+    const { pieces } = this.reading.evidence;
+    const known = pieces.length;
+    const seen = [...new Set(this.passages.map(({ passage }) => labelOf(passage)))].join(", ");
+    const content = `Find: ${wanted}\nA search in these words found nothing new.${seen && ` Seen so far: ${seen}`}`;
+    await runLoop(
+      { ...run, settings: { ...run.settings, maxSteps: Math.min(TOOL_STEPS, run.settings.maxSteps) } },
+      {
+        system: 'Use the tools to find this in the documents. Then reply only "Done".',
+        tools: libraryTools(this.reading),
+        think: false,
+        opening: () => ({ messages: [{ role: "user", content }], leftOut: [] }),
+      },
+    );
+    if (this.keep(pieces.slice(known).flatMap(({ sources }) => sources))) this.wanted.set(wanted, true);
+  }
+
+  /** Returns whether it found anything on the query's subject. Nothing else is kept. */
+  private async search(query: string, by: "app" | "model", topK?: number, file?: NamedFile) {
+    const { reading } = this;
+    this.asked.push(query);
+    reading.onTopic = false;
+    const found = await reading.search(query, by, topK, file);
+    if (!reading.onTopic) return false;
+    // A passage that an earlier search found beside the point is not new to the evidence, but is to the dossier.
+    const firstSeen = ({ n }: Numbered) =>
+      reading.evidence.pieces.flatMap(({ sources }) => sources.filter((source) => source.n === n));
+    this.keep(found.flatMap(firstSeen));
+    return true;
+  }
+
+  /** Returns whether any was new, and had room. */
+  private keep(found: Numbered[]): boolean {
+    const before = this.passages.length;
+    const all = new Map([...this.passages, ...found].map((numbered) => [numbered.passage, numbered]));
+    this.passages = fitting([...all.values()], shown, MOST_EVIDENCE_TOKENS);
+    return this.passages.length > before;
+  }
+
+  /** A query stays open if nothing on its subject was found, or the passages lack most of what it adds. */
+  private gaps(): string[] {
+    const given = new Set(termsOf(this.inquiry.query));
+    const added = (text: string) => new Set(termsOf(text).filter((term) => !given.has(term))).size;
+    return [...this.wanted]
+      .filter(
+        ([wanted, isFound]) =>
+          !isFound || added(wordsLacking(wanted, this.text).join(" ")) * 2 > added(wanted),
+      )
+      .map(([wanted]) => wanted);
+  }
+}

@@ -1,0 +1,64 @@
+import type { Doubt } from "../../agent/answer.js";
+import { claimsIn } from "../../agent/citations/claims.js";
+import { Matcher, type Span } from "../../agent/citations/matcher.js";
+import { termsOf } from "../../agent/citations/terms.js";
+import type { Piece } from "../../agent/evidence.js";
+import { oneLine } from "./role.js";
+
+/** A sentence of a draft, as the reviewer found it. */
+export interface Checked {
+  text: string;
+  spans: Span[];
+  /** What the writer is told is wrong with it. */
+  fault?: string;
+}
+
+const QUOTED = /"([^"]+)"|“([^”]+)”|「([^」]+)」/g;
+/** It claims nothing by itself, and so stands or falls with the sentence after it. */
+const VERDICT = /^\s*(?:(?:yes|no)[.!]\s|(?:是的?|不是)[。！])/i;
+const LABEL = /^(?:\[\d+\] *)?\S+\.[a-z]{2,4}(?: p\.\d+)?(?::|$) *|^(?:answer|答案|回答)[:：] */i;
+
+const FAULTS: Record<Doubt["kind"], (words: string) => string> = {
+  "no-source": () => "no passage says this",
+  number: (words) => `the passage does not give ${words}`,
+  name: (words) => `the passage does not name ${words}`,
+  negation: () => "the passage says the opposite",
+};
+
+/** Checks each sentence of a draft against the passages. It is a program: a model would pass its own mistakes. */
+export class Reviewer {
+  private readonly matcher: Matcher;
+
+  constructor(
+    private readonly pieces: Piece[],
+    question: string,
+  ) {
+    this.matcher = new Matcher(pieces, question);
+  }
+
+  /** Headings, questions, refusals and the last sentence of a draft that was `cutOff` are left out. */
+  check(draft: string, cutOff: boolean): Checked[] {
+    const verdict = VERDICT.exec(draft)?.[0].trimStart() ?? "";
+    const { text, claims } = claimsIn(draft.replace(VERDICT, ""), !cutOff);
+    return claims
+      .map(({ start, end, hints }) => ({ sentence: plainText(text.slice(start, end)), hints }))
+      .filter(({ sentence }) => termsOf(sentence).length > 0)
+      .map(({ sentence, hints }, i) => {
+        const { spans, doubt } = this.matcher.match(sentence, hints);
+        const fault = doubt ? FAULTS[doubt.kind](doubt.words.join(", ")) : this.misquotation(sentence, spans);
+        return { text: i ? sentence : verdict + sentence, spans, fault };
+      });
+  }
+
+  private misquotation(sentence: string, spans: Span[]): string | undefined {
+    const cited = this.pieces.filter((piece) => spans.some((span) => span.piece === piece));
+    const wrong = [...sentence.matchAll(QUOTED)]
+      .map(([quoted]) => quoted.slice(1, -1).replace(/[.,;。，]$/, ""))
+      .find((words) => !cited.some(({ text }) => oneLine(text).includes(words)));
+    return wrong && `the passage does not have the words "${wrong}"`;
+  }
+}
+
+/** A report is set by the app, so a model's own markup goes, as does a passage's label that it copied. */
+const plainText = (sentence: string) =>
+  oneLine(sentence.replace(/!?\[([^\]]*)\]\([^)]*\)/g, "$1").replace(/\*\*|`/g, "")).replace(LABEL, "");

@@ -1,0 +1,192 @@
+import { mkdirSync, rmSync } from "node:fs";
+import { basename, join } from "node:path";
+import { CLEARED, clearTrace, pathsIn } from "../agent/chats/quotations.js";
+import { SeenFiles } from "../agent/chats/seen-files.js";
+import { LecternError } from "../base/errors.js";
+import { tryLock } from "../store/lock.js";
+import type { Store } from "../store/store.js";
+import type { Trace } from "../traces/trace.js";
+import type { Traces } from "../traces/traces.js";
+import { compose } from "./report/compose.js";
+import { asDocument } from "./report/markdown.js";
+import type { Project, Research, ResearchState, ResearchSummary, Section, Statement } from "./research.js";
+
+type Row = { state: ResearchState; project: string };
+
+/** A report has one trace. A table may have thousands of rows, so each has its own. */
+export const traceIdOf = ({ id, kind }: Project, position: number): string =>
+  kind === "report" ? id : `${id}-${position + 1}`;
+
+/** The saved research. Several programs may read it, and one at a time may run a piece of it. */
+export class Shelf {
+  private readonly seen: SeenFiles;
+
+  constructor(
+    private readonly store: Store,
+    private readonly traces: Traces,
+  ) {
+    this.seen = new SeenFiles(store, "research");
+  }
+
+  /** The latest first. */
+  list(): ResearchSummary[] {
+    return this.store.db
+      .all<Row>("SELECT state, project FROM research ORDER BY createdAt DESC")
+      .map((row) => this.projectOf(row))
+      .map(({ id, kind, topic, state, createdAt }) => ({ id, kind, topic, state, createdAt }));
+  }
+
+  project(id: string): Project {
+    const row = this.store.db.get<Row>("SELECT state, project FROM research WHERE id = ?", id);
+    if (row) return this.projectOf(row);
+    throw new LecternError("not-found", `There is no research ${id}. "lectern reports" lists what there is.`);
+  }
+
+  sections(id: string): Section[] {
+    const sql = "SELECT section FROM researchSections WHERE researchId = ? ORDER BY position";
+    return this.store.db.column<string>(sql, id).map((json) => JSON.parse(json) as Section);
+  }
+
+  /** As far as it has come. Its citations say whether their files have changed since. */
+  get(id: string): Research {
+    const project = this.project(id);
+    const composed = compose(project, this.sections(id));
+    const report = { ...composed, citations: composed.citations.map((each) => this.seen.checked(id, each)) };
+    const sections = report.sections.map((section, i) => ({
+      ...section,
+      ...(section.blocks && { traceId: traceIdOf(project, i) }),
+    }));
+    return {
+      ...project,
+      ...report,
+      sections,
+      sentences: sections.flatMap(({ blocks = [] }) =>
+        blocks.flatMap((block) => (block.type === "note" ? [] : block.lines)),
+      ),
+      report: asDocument(project.kind, report),
+      ...(project.kind === "report" && { traceId: id }),
+    };
+  }
+
+  add({ state, ...project }: Project): void {
+    const sql = "INSERT INTO research VALUES (?, ?, ?, ?)";
+    this.store.db.run(sql, project.id, project.createdAt, state, JSON.stringify(project));
+  }
+
+  update(id: string, changes: Partial<Project>): void {
+    const { state, ...project } = { ...this.project(id), ...changes };
+    const sql = "UPDATE research SET state = coalesce(?, state), project = ? WHERE id = ?";
+    this.store.db.run(sql, changes.state ?? null, JSON.stringify(project), id);
+  }
+
+  /** False once any program has stopped or deleted it. */
+  isWanted(id: string): boolean {
+    return this.store.db.number("SELECT count(*) FROM research WHERE id = ? AND state = 'running'", id) > 0;
+  }
+
+  setOutline(id: string, sections: Section[]): void {
+    this.store.db.run("DELETE FROM researchSections WHERE researchId = ?", id);
+    sections.forEach((section, position) => this.setSection(id, position, section));
+  }
+
+  setSection(id: string, position: number, section: Section): void {
+    const sql = "INSERT OR REPLACE INTO researchSections VALUES (?, ?, ?)";
+    this.store.db.run(sql, id, position, JSON.stringify(section));
+  }
+
+  saveTrace(id: string, trace: Trace): void {
+    this.seen.add(id, new Map(pathsIn(trace).map((path) => [path, trace.files.includes(path)])));
+    this.traces.save(trace, null, id);
+  }
+
+  /** Its traces go with it. */
+  delete(id: string): void {
+    this.store.db.run("DELETE FROM research WHERE id = ?", this.project(id).id);
+    this.store.db.emptyLog();
+  }
+
+  /** Returns its release, or undefined if the research is being run. */
+  lock(id: string): (() => void) | undefined {
+    const folder = join(this.store.folder, "research");
+    mkdirSync(folder, { recursive: true });
+    const path = join(folder, `${id}.lock`);
+    const unlock = tryLock(path);
+    return (
+      unlock &&
+      (() => {
+        unlock();
+        if (!this.isWanted(id)) rmSync(path, { force: true });
+      })
+    );
+  }
+
+  /** The research that drew on these files or folders, and how many traces may hold their words. */
+  quoting(paths: string[]): { research: ResearchSummary[]; traces: number } {
+    const { sightings } = this.seen.find(paths);
+    const ids = new Set(sightings.map(({ id }) => id));
+    return {
+      research: this.list().filter((each) => sightings.some(({ id, used }) => used && id === each.id)),
+      traces: [...ids].flatMap((id) => this.traceIds(id, sightings)).length,
+    };
+  }
+
+  /** Erases the sentences that rest on them, and whatever else a model wrote after reading them that has no source. */
+  clearQuotations(paths: string[]): void {
+    const { db } = this.store;
+    const { sightings, isMeant } = this.seen.find(paths);
+    db.transaction(() => {
+      for (const id of new Set(sightings.map(({ id }) => id))) {
+        for (const traceId of this.traceIds(id, sightings)) clearTrace(this.traces, traceId, isMeant);
+        if (!sightings.some((each) => each.id === id && each.used)) continue;
+        const { kind } = this.project(id);
+        for (const [position, section] of this.sections(id).entries())
+          if (kind === "report" || isMeant(section.path!))
+            this.setSection(id, position, without(section, kind === "report", isMeant));
+      }
+      this.seen.forget(sightings);
+    });
+    db.emptyLog();
+  }
+
+  /** The stored traces of this research that may have seen these files. */
+  private traceIds(id: string, sightings: { path: string }[]): string[] {
+    const project = this.project(id);
+    const seen = new Set(sightings.map(({ path }) => path));
+    const rows = this.sections(id).flatMap(({ path = "" }, i) =>
+      seen.has(path) ? traceIdOf(project, i) : [],
+    );
+    const stored = this.store.db.column<string>("SELECT id FROM traces WHERE researchId = ?", id);
+    return project.kind === "report" ? stored : stored.filter((traceId) => rows.includes(traceId));
+  }
+
+  private projectOf({ state, project: json }: Row): Project {
+    const project = JSON.parse(json) as Project;
+    const unlock = state === "running" && this.lock(project.id);
+    if (unlock) unlock();
+    return { ...project, state: unlock ? "interrupted" : state };
+  }
+}
+
+function without(section: Section, isPlanned: boolean, isMeant: (path: string) => boolean): Section {
+  const { finding, path } = section;
+  const isKept = ({ sources }: Statement) => !sources.some(({ path }) => isMeant(path));
+  const all = [
+    ...(finding?.statements ?? []),
+    ...(finding?.comparisons ?? []).flatMap(({ statements }) => statements),
+  ];
+  // The planner may have worded a heading from the one document that its section came to rest on.
+  const isItsOwn = isPlanned && (path ? isMeant(path) : all.length > 0 && !all.some(isKept));
+  return {
+    ...section,
+    ...(isItsOwn && {
+      heading: path ? basename(path) : CLEARED,
+      question: path ? section.question : CLEARED,
+    }),
+    finding: finding && {
+      statements: finding.statements.filter(isKept),
+      comparisons: finding.comparisons.filter(({ statements }) => statements.every(isKept)),
+      gaps: finding.gaps.filter((gap) => gap === section.question),
+      cleared: finding.cleared || !all.every(isKept),
+    },
+  };
+}

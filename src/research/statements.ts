@@ -1,0 +1,40 @@
+import { assemble } from "../agent/citations/citer.js";
+import { isHead, Matcher, type Span } from "../agent/citations/matcher.js";
+import { termsOf } from "../agent/citations/terms.js";
+import type { Piece } from "../agent/evidence.js";
+import type { Statement } from "./research.js";
+import { oneLine } from "./roles/role.js";
+import { shareIn, withoutRepeats } from "./wording.js";
+
+/** Fewer make a label or a scrap. */
+const LEAST_TERMS = 2;
+
+export function statementOf(text: string, spans: Span[]): Statement {
+  const sources = assemble([{ text, spans }]).citations.map(({ n, ...source }) => source);
+  return { text: oneLine(text), sources };
+}
+
+export const quotationOf = (span: Span): Statement => ({ ...statementOf(span.text, [span]), quoted: true });
+
+/** The sentences that come closest to a question. With `spread`, each passage's best goes before any one's second. */
+export function extracts(pieces: Piece[], question: string, most: number, spread: boolean): Statement[] {
+  const groups = new Map<number | undefined, Piece[]>();
+  for (const piece of pieces) {
+    const key = spread ? piece.sources[0]?.n : 0;
+    groups.set(key, [...(groups.get(key) ?? []), piece]);
+  }
+  const ranked = [...groups.values()]
+    .flatMap((group) =>
+      new Matcher(group, question)
+        .closestToQuestion(most)
+        .filter((span) => isTelling(span) && (!spread || shareIn(question, span.text) > 0))
+        .map((span, rank) => ({ span, rank })),
+    )
+    .sort((a, b) => a.rank - b.rank);
+  return withoutRepeats(ranked, ({ span }) => span.text)
+    .slice(0, most)
+    .map(({ span }) => quotationOf(span));
+}
+
+export const isTelling = (span: Span): boolean =>
+  !isHead(span) && termsOf(span.text).length >= LEAST_TERMS && !/[?？]$/.test(span.text);

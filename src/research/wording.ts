@@ -1,0 +1,36 @@
+import { shareKnown, termsOf } from "../agent/citations/terms.js";
+import { isUnspaced } from "../base/text/words.js";
+
+/** The share of a text's telling words that another has. */
+export const shareIn = (text: string, other: string): number =>
+  shareKnown([...new Set(termsOf(text))], new Set(termsOf(other)));
+
+/** The telling words of a text that another lacks, as they are written. */
+export function wordsLacking(text: string, other: string): string[] {
+  const known = new Set(termsOf(other));
+  return [...new Intl.Segmenter(undefined, { granularity: "word" }).segment(text)]
+    .map(({ segment }) => segment)
+    .filter(
+      (word) => (word.length > 1 || !isUnspaced(word)) && termsOf(word).some((term) => !known.has(term)),
+    );
+}
+
+/** Whether a text says little that an earlier one did not. Another figure is always news. */
+export const repeats = (text: string, earlier: string): boolean =>
+  shareIn(text, earlier) >= 0.85 && (text.match(/\d+/g) ?? []).every((digits) => earlier.includes(digits));
+
+/** Each item that repeats none before it. */
+export const withoutRepeats = <T>(items: T[], textOf: (item: T) => string): T[] =>
+  items.filter((item, i) => !items.slice(0, i).some((earlier) => repeats(textOf(item), textOf(earlier))));
+
+const FRAMES = [
+  /^what (?:do|does) (?:my|the|these|this|our) (?:\w+ ){1,2}say (?:about|on) /i,
+  /^(?:please )?(?:write|make|give me) an? (?:\w+ )?(?:report|overview|summary) (?:about|on|of) /i,
+  /^(?:please )?(?:compare|summari[sz]e|research|review|tell me about) (?:(?:these|those|my|all|the) )*/i,
+  /^请?(?:比较|对比|总结|研究|调研)(?:一下)?(?:这些|这.份)?/,
+  /^(?:我的|这些)?(?:论文|文档|资料|文件)[中里]?(?:对于?|关于)|(?:是怎么说的|怎么说|说了些?什么|有什么说法)(?=[?？]?$)/g,
+];
+
+/** A request without the words that only ask for a report, which no document will echo. */
+export const subjectOf = (topic: string): string =>
+  FRAMES.reduce((rest, frame) => rest.replace(frame, ""), topic).trim() || topic;
