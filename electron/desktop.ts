@@ -4,6 +4,7 @@ export type Theme = "system" | "light" | "dark";
 /** What a menu item asks of the page. */
 export type Command =
   | "newChat"
+  | "research"
   | "addFolder"
   | "addFiles"
   | "search"

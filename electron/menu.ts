@@ -17,6 +17,7 @@ const en = {
   paste: "Paste",
   selectAll: "Select All",
   viewMenu: "View",
+  research: "Research",
   search: "Search",
   library: "Library",
   toggleSidebar: "Sidebar",
@@ -47,6 +48,7 @@ const zh: typeof en = {
   paste: "粘贴",
   selectAll: "全选",
   viewMenu: "视图",
+  research: "研究",
   search: "搜索",
   library: "资料库",
   toggleSidebar: "侧栏",
@@ -97,6 +99,7 @@ export function setMenu(language: Language, send: (command: Command) => void): v
       ]),
       role("editMenu", [role("undo"), role("redo"), separator, ...editing()]),
       role("viewMenu", [
+        command("research", "E"),
         command("search", "K"),
         command("library", "L"),
         separator,

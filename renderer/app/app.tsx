@@ -13,13 +13,21 @@ import { desktop } from "../core/transport.js";
 import { useLanguage } from "../i18n/setup.js";
 import { DropOverlay } from "../library/drop-overlay.js";
 import { LibraryView } from "../library/library-view.js";
+import { resumeInterrupted } from "../research/progress.js";
+import { ResearchView } from "../research/research-view.js";
 import { SearchView } from "../search/search-view.js";
 import { SettingsView } from "../settings/settings-view.js";
 import { NARROW, useShortcuts } from "./commands.js";
 import { Sidebar } from "./sidebar.js";
 import { setUi, useUi } from "./state.js";
 
-const VIEWS = { chat: ChatView, search: SearchView, library: LibraryView, settings: SettingsView };
+const VIEWS = {
+  chat: ChatView,
+  research: ResearchView,
+  search: SearchView,
+  library: LibraryView,
+  settings: SettingsView,
+};
 
 // The colours are in theme.css: the page's policy would refuse the style elements that Mantine makes for them.
 const components = createTheme({
@@ -35,6 +43,7 @@ const components = createTheme({
 });
 
 keepFresh();
+void resumeInterrupted();
 
 export function App() {
   const theme = useUi((ui) => ui.theme);

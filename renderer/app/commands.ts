@@ -2,7 +2,7 @@ import { useHotkeys } from "@mantine/hooks";
 import type { Command } from "../../electron/desktop.js";
 import { desktop } from "../core/transport.js";
 import { pickAndAdd } from "../library/actions.js";
-import { openChat, setUi, showView, type View } from "./state.js";
+import { openChat, openResearch, setUi, showView, type View } from "./state.js";
 
 /** Below this width there is no room for three columns. */
 export const NARROW = "(width < 1000px)";
@@ -21,6 +21,13 @@ export const commands: Record<Command, { key: string; run: () => void }> = {
     key: "mod+N",
     run() {
       openChat(null);
+      focusView();
+    },
+  },
+  research: {
+    key: "mod+E",
+    run() {
+      openResearch(null);
       focusView();
     },
   },

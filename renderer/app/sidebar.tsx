@@ -1,6 +1,6 @@
-import { Badge } from "@mantine/core";
+import { Badge, Loader } from "@mantine/core";
 import { t } from "i18next";
-import { Library, type LucideIcon, Search, Settings, SquarePen } from "lucide-react";
+import { Library, type LucideIcon, Search, Settings, SquarePen, Telescope } from "lucide-react";
 import type { ReactNode } from "react";
 import { ChatList } from "../chat/chat-list.js";
 import { count } from "../common/format.js";
@@ -11,6 +11,7 @@ import { useUi } from "./state.js";
 
 export function Sidebar() {
   const overview = useCall("overview", {}).data;
+  const isResearching = useCall("listResearch", {}).data?.some(({ state }) => state === "running");
   return (
     <nav className="sidebar" aria-label={t("app.sidebar")}>
       <div className="brand">
@@ -18,6 +19,9 @@ export function Sidebar() {
         Lectern
       </div>
       <Destination command="newChat" icon={SquarePen} />
+      <Destination command="research" icon={Telescope}>
+        {isResearching && <Loader size={12} />}
+      </Destination>
       <Destination command="search" icon={Search} />
       <Destination command="library" icon={Library}>
         {!!overview?.problems && (
@@ -40,7 +44,7 @@ export function Sidebar() {
 }
 
 interface DestinationProps {
-  command: "newChat" | "search" | "library" | "settings";
+  command: "newChat" | "research" | "search" | "library" | "settings";
   icon: LucideIcon;
   children?: ReactNode;
 }

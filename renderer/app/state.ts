@@ -3,7 +3,7 @@ import { persist } from "zustand/middleware";
 import type { Citation } from "#core/agent/answer.js";
 import type { Language, Theme } from "../../electron/desktop.js";
 
-export type View = "chat" | "search" | "library" | "settings";
+export type View = "chat" | "research" | "search" | "library" | "settings";
 export type InspectorTab = "passages" | "thoughts" | "trace" | "source";
 
 /** A place in a document for the viewer to show. */
@@ -14,6 +14,8 @@ interface Layout {
   view: View;
   /** Null for a chat that has not begun. */
   chatId: string | null;
+  /** Null for the list, where research is begun. */
+  researchId: string | null;
   showsSidebar: boolean;
   showsInspector: boolean;
   inspectorTab: InspectorTab;
@@ -40,6 +42,7 @@ interface Moment {
 const layout: Layout = {
   view: "chat",
   chatId: null,
+  researchId: null,
   showsSidebar: true,
   showsInspector: true,
   inspectorTab: "passages",
@@ -77,9 +80,20 @@ export function openChat(chatId: string | null, scope: string[] | null = null): 
   setUi({ chatId, scope, turnId: null, importedTraceId: null });
 }
 
+export function openResearch(researchId: string | null): void {
+  showView("research");
+  setUi(({ inspectorTab }) => ({
+    researchId,
+    importedTraceId: null,
+    inspectorTab: inspectorTab === "source" ? "passages" : inspectorTab,
+  }));
+}
+
 export function openSource(source: Source): void {
   setUi(({ view }) =>
-    view === "chat" ? { source, showsInspector: true, inspectorTab: "source" } : { source },
+    view === "chat" || view === "research"
+      ? { source, showsInspector: true, inspectorTab: "source" }
+      : { source },
   );
 }
 

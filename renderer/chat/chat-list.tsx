@@ -6,7 +6,7 @@ import { useState } from "react";
 import type { ChatSummary } from "#core/agent/answer.js";
 import { openChat, setUi, useUi } from "../app/state.js";
 import { askText, confirm } from "../common/dialogs.js";
-import { saveText } from "../common/files.js";
+import { saveFile } from "../common/files.js";
 import { IconButton } from "../common/icon-button.js";
 import { VirtualList } from "../common/virtual-list.js";
 import { act, useCall } from "../core/client.js";
@@ -15,7 +15,7 @@ import { useRunningChats } from "./runs.js";
 
 export async function exportChat(chatId: string): Promise<void> {
   const exported = await act("exportChat", { chatId });
-  if (exported) saveText(`${exported.title}.md`, exported.markdown);
+  if (exported) saveFile(`${exported.title}.md`, exported.markdown);
 }
 
 async function rename({ id, title: value }: ChatSummary): Promise<void> {

@@ -10,8 +10,8 @@ export async function pickPaths(kind: "folders" | "files", title: string): Promi
   return path ? [path.trim()] : [];
 }
 
-export function saveText(name: string, text: string): void {
-  const href = URL.createObjectURL(new Blob([text]));
+export function saveFile(name: string, content: BlobPart): void {
+  const href = URL.createObjectURL(new Blob([content]));
   Object.assign(document.createElement("a"), { href, download: name }).click();
   URL.revokeObjectURL(href);
 }

@@ -25,15 +25,16 @@ function paced(restMs: number, ...names: Method[]): () => void {
 /** Makes the core's events refresh what is on screen. */
 export function keepFresh(): void {
   const refreshFiles = paced(400, "overview", "tree", "list", "status");
-  const refreshContent = paced(2000, "search", "chat");
+  const refreshContent = paced(2000, "search", "chat", "research");
   onEvent("libraryChanged", refreshFiles);
   onEvent("libraryChanged", refreshContent);
   onEvent("activity", (tasks) => tasks.length || void refresh("status", "builtInModels"));
   onEvent("chatsChanged", () => void refresh("chats", "chat", "memories"));
+  onEvent("researchChanged", paced(200, "research", "listResearch"));
   onEvent("backgroundFailure", (failure) => notifyError(new CoreError(failure)));
   // The command line may have changed the library meanwhile.
   window.addEventListener("focus", () => {
     refreshFiles();
-    void refresh("chats", "settings", "remoteServers");
+    void refresh("chats", "listResearch", "research", "settings", "remoteServers");
   });
 }

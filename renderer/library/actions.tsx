@@ -58,7 +58,7 @@ export async function unlock(path: string): Promise<void> {
 export async function remove({ path, name }: TreeRow, isRoot: boolean): Promise<void> {
   const paths = [path];
   const quoting = await act("quotationsOf", { paths });
-  const isQuoted = !!quoting && quoting.chats.length + quoting.traces > 0;
+  const isQuoted = !!quoting && quoting.chats.length + quoting.research.length + quoting.traces > 0;
   const question = {
     title: t("library.removeTitle"),
     message: t("library.removeMessage", { name }),
@@ -68,7 +68,11 @@ export async function remove({ path, name }: TreeRow, isRoot: boolean): Promise<
     <Checkbox
       name="clear"
       label={t("library.clearQuotations")}
-      description={t("library.quotedIn", { chats: quoting.chats.length, traces: quoting.traces })}
+      description={t("library.quotedIn", {
+        chats: quoting.chats.length,
+        reports: quoting.research.length,
+        traces: quoting.traces,
+      })}
     />
   );
   const form = isRoot || isQuoted ? await askForm({ ...question, danger: true }, offer) : new FormData();

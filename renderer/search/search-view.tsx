@@ -5,8 +5,9 @@ import { Search, SearchX } from "lucide-react";
 import { useState } from "react";
 import { Page } from "../app/page.js";
 import { setUi, useUi } from "../app/state.js";
-import { duration, nameOf } from "../common/format.js";
+import { duration } from "../common/format.js";
 import { PassageCard } from "../common/passage-card.js";
+import { PathFilter } from "../common/path-filter.js";
 import { Empty, Loaded, Notices } from "../common/states.js";
 import { useCall } from "../core/client.js";
 import { Viewer } from "../viewer/viewer.js";
@@ -109,25 +110,5 @@ export function SearchView() {
         />
       )}
     </Page>
-  );
-}
-
-function PathFilter({ paths, onChange }: { paths: string[]; onChange: (paths: string[]) => void }) {
-  const [query, setQuery] = useState("");
-  const found = useCall("tree", { query, only: "searchable", limit: 12 }, { steady: true }).data?.rows ?? [];
-  const options = [...new Set([...paths, ...found.map(({ path }) => path)])];
-  return (
-    <MultiSelect
-      size="xs"
-      searchable
-      label={t("search.in")}
-      placeholder={paths.length ? undefined : t("search.everywhere")}
-      data={options.map((value) => ({ value, label: nameOf(value) }))}
-      filter={({ options }) => options}
-      searchValue={query}
-      onSearchChange={setQuery}
-      value={paths}
-      onChange={onChange}
-    />
   );
 }

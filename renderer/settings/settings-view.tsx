@@ -66,7 +66,9 @@ function Answers({ settings }: Props) {
           <ModelDownload />
         </div>
       )}
-      {(["temperature", "topP", "contextTokens", "maxSteps", "modelTimeout"] as const).map((name) => (
+      {(
+        ["temperature", "topP", "contextTokens", "maxSteps", "parallelSections", "modelTimeout"] as const
+      ).map((name) => (
         <TypedSetting key={name} settings={settings} name={name} />
       ))}
     </Section>

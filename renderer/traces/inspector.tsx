@@ -19,8 +19,13 @@ import "./traces.css";
 
 const TABS: InspectorTab[] = ["passages", "thoughts", "trace", "source"];
 
+interface Props {
+  turn?: Pick<Turn, "traceId">;
+  run?: Pick<Run, "steps" | "raw" | "thoughts" | "error">;
+}
+
 /** How an answer came about, or is coming about. */
-export function Inspector({ turn, run }: { turn?: Turn; run?: Run }) {
+export function Inspector({ turn, run }: Props) {
   const tab = useUi((ui) => ui.inspectorTab);
   const source = useUi((ui) => ui.source);
   const traceId = useUi((ui) => ui.importedTraceId) ?? turn?.traceId;

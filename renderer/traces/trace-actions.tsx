@@ -4,7 +4,7 @@ import { Download, FlaskConical, History } from "lucide-react";
 import type { Trace } from "#core/traces/trace.js";
 import { setUi, showView } from "../app/state.js";
 import { showDialog } from "../common/dialogs.js";
-import { openText, pickPaths, saveText } from "../common/files.js";
+import { openText, pickPaths, saveFile } from "../common/files.js";
 import { duration } from "../common/format.js";
 import { IconButton } from "../common/icon-button.js";
 import { act, notify, notifyError } from "../core/client.js";
@@ -41,7 +41,7 @@ export function TraceActions({ trace }: { trace: Trace }) {
         <IconButton
           icon={Download}
           label={t("trace.export")}
-          onClick={() => saveText(`trace-${trace.id}.json`, JSON.stringify(trace, null, 2))}
+          onClick={() => saveFile(`trace-${trace.id}.json`, JSON.stringify(trace, null, 2))}
         />
         <IconButton
           icon={FlaskConical}

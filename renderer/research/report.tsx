@@ -1,0 +1,181 @@
+import { Button, Loader } from "@mantine/core";
+import { t } from "i18next";
+import { ScanSearch } from "lucide-react";
+import { Fragment, memo, useState } from "react";
+import type { Citation } from "#core/agent/answer.js";
+import type { Block, Research } from "#core/research/research.js";
+import { openSource } from "../app/state.js";
+import { CitationMark } from "../chat/citations.js";
+import { nameOf, placeOf } from "../common/format.js";
+import { IconButton } from "../common/icon-button.js";
+import type { Work } from "./progress.js";
+
+const ROWS_AT_ONCE = 200;
+
+interface Props {
+  research: Research;
+  /** By section, while it runs. */
+  work?: Record<number, Work>;
+}
+
+export function Working({ work }: { work?: Work }) {
+  const working = work?.working;
+  return (
+    <p className="row faint">
+      <Loader size={12} />
+      <span className="clip">
+        {working ? t(`working.${working.on}`) : t("common.loading")}
+        {working?.detail && `: ${working.detail}`}
+      </span>
+    </p>
+  );
+}
+
+/** A report's text is never Markdown here: the core gives it as plain sentences. */
+const Blocks = memo(function Blocks({ blocks, citations }: { blocks: Block[]; citations: Citation[] }) {
+  return blocks.map((block, i) => {
+    if (block.type === "note")
+      return (
+        <p key={i} className="note">
+          {block.text}
+        </p>
+      );
+    const Tag = block.type === "quotation" ? "blockquote" : "p";
+    return (
+      <Tag key={i} dir="auto">
+        {block.lines.map(({ text, citations: numbers, quotes }, i) => (
+          <Fragment key={i}>
+            {text}
+            {numbers.map((n, i) => (
+              <CitationMark key={n} citation={{ ...citations[n - 1]!, quote: quotes[i]! }} />
+            ))}{" "}
+          </Fragment>
+        ))}
+      </Tag>
+    );
+  });
+});
+
+function Content({ research: { sections, citations }, work, position }: Props & { position: number }) {
+  const [{ blocks }, doing] = [sections[position]!, work?.[position]];
+  if (blocks) return <Blocks blocks={blocks} citations={citations} />;
+  if (!doing) return <p className="note">{t("research.pending")}</p>;
+  return (
+    <div aria-busy>
+      <Working work={doing} />
+      {doing.draft && (
+        <p className="note" dir="auto">
+          {t("research.draft")} {doing.draft}
+        </p>
+      )}
+    </div>
+  );
+}
+
+export function ReportView(props: Props) {
+  const { title, sections, gaps, citations, state } = props.research;
+  return (
+    <article className="answer" aria-label={title}>
+      <h2 className="report-title" dir="auto">
+        {title}
+      </h2>
+      {sections.map(({ heading }, position) => (
+        <Fragment key={position}>
+          <h3 dir="auto">{heading}</h3>
+          <Content {...props} position={position} />
+        </Fragment>
+      ))}
+      {(gaps.length > 0 || state === "done") && <h3>{t("research.gaps")}</h3>}
+      {gaps.length > 0 ? (
+        <ul aria-label={t("research.gaps")}>
+          {gaps.map((gap) => (
+            <li key={gap} dir="auto">
+              {gap}
+            </li>
+          ))}
+        </ul>
+      ) : (
+        state === "done" && <p className="note">{t("research.noGaps")}</p>
+      )}
+      {citations.length > 0 && (
+        <>
+          <h3>{t("research.references")}</h3>
+          <ol className="references" aria-label={t("research.references")}>
+            {citations.map((citation) => (
+              <Reference key={citation.n} citation={citation} />
+            ))}
+          </ol>
+        </>
+      )}
+    </article>
+  );
+}
+
+function Reference({ citation }: { citation: Citation }) {
+  const { n, path, title, changed } = citation;
+  const place = placeOf(citation);
+  return (
+    <li>
+      <button className="nav-item" onClick={() => openSource(citation)}>
+        <span className="number">{n}</span>
+        <span className="grow">
+          {title ?? nameOf(path)}{" "}
+          <span className="faint">
+            {[title && nameOf(path), place !== title && place].filter(Boolean).join(", ")}
+          </span>{" "}
+          {changed && <span className="faint doubt-note">{t(`citation.${changed}`)}</span>}
+        </span>
+      </button>
+    </li>
+  );
+}
+
+export function TableView({ inspect, ...props }: Props & { inspect: (traceId: string) => void }) {
+  const { sections, title } = props.research;
+  const [shown, setShown] = useState(ROWS_AT_ONCE);
+  return (
+    <div className="answer">
+      <h2 className="report-title" dir="auto">
+        {title}
+      </h2>
+      <table>
+        <thead>
+          <tr>
+            <th scope="col">{t("research.document")}</th>
+            <th scope="col">{t("research.answer")}</th>
+          </tr>
+        </thead>
+        <tbody>
+          {sections.slice(0, shown).map(({ heading, path, traceId }, position) => (
+            <tr key={position}>
+              <td>
+                <button className="link" onClick={() => openSource({ path: path! })}>
+                  {heading}
+                </button>
+              </td>
+              <td>
+                <div className="row">
+                  <div className="grow cell">
+                    <Content {...props} position={position} />
+                  </div>
+                  {traceId && (
+                    <IconButton
+                      icon={ScanSearch}
+                      label={t("chat.inspect")}
+                      onClick={() => inspect(traceId)}
+                    />
+                  )}
+                </div>
+              </td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+      {sections.length > shown && (
+        <Button size="xs" variant="subtle" onClick={() => setShown(shown + ROWS_AT_ONCE)}>
+          {t("research.moreRows")}
+        </Button>
+      )}
+    </div>
+  );
+}
