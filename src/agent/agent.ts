@@ -1,7 +1,8 @@
 import { randomBytes } from "node:crypto";
 import { LecternError } from "../base/errors.js";
 import { canonicalPath } from "../base/paths.js";
-import type { ChatModel } from "../inference/chat/chat-model.js";
+import type { Host } from "../base/processes/host.js";
+import type { ChatModel, Picture } from "../inference/chat/chat-model.js";
 import type { ChatModels } from "../inference/chat/chat-models.js";
 import { ranOutOfMemory } from "../inference/chat/faults.js";
 import type { Models } from "../inference/models.js";
@@ -18,6 +19,7 @@ import { Chats } from "./chats/chats.js";
 import { foldedPast, pastOf } from "./chats/history.js";
 import { pathsIn, Quotations } from "./chats/quotations.js";
 import { libraryTools } from "./library-tools.js";
+import type { Approver } from "./loop/approval.js";
 import { Budget } from "./loop/budget.js";
 import { callModel, type Run } from "./loop/model-call.js";
 import { protocolFor } from "./loop/protocol.js";
@@ -25,9 +27,15 @@ import { Toolbox } from "./loop/tool.js";
 import { Memories } from "./memory/memories.js";
 import { statementsIn } from "./memory/statements.js";
 import { openingOf, systemFor } from "./prompt.js";
+import { ownWords } from "./question/rewrite.js";
 import { Reading } from "./reading.js";
 import { recordedModel } from "./recorded-model.js";
 import { respond, type Response } from "./respond.js";
+import { mentionsPicture } from "./tools/cues.js";
+import { localTime } from "./tools/extras.js";
+import { McpServers } from "./tools/mcp/servers.js";
+import { configuredTools, noOutsideTools, recordedTools } from "./tools/outside.js";
+import { cannotSee } from "./tools/pictures.js";
 
 interface Parts {
   store: Store;
@@ -35,6 +43,7 @@ interface Parts {
   searcher: Searcher;
   models: Models;
   chatModels: ChatModels;
+  host: Host;
 }
 
 export interface Options {
@@ -43,15 +52,21 @@ export interface Options {
   think?: boolean;
   signal: AbortSignal;
   emit?: (event: AnswerEvent) => void;
+  /** Puts to the user each call that reaches outside the library. Without one, the answer is no. */
+  approver?: Approver;
 }
 
 export interface Question {
   question: string;
   scope: Scope;
   chatId?: string;
+  pictures?: Picture[];
   /** It and the turns after it go, once there is something to put in their place. */
   replaces?: Turn;
 }
+
+/** How many turns back a follow-up may still be about a picture. */
+const PICTURE_TURNS = 4;
 
 const newId = () => randomBytes(6).toString("hex");
 
@@ -61,6 +76,7 @@ export class Agent {
   readonly traces: Traces;
   readonly memories: Memories;
   readonly quotations: Quotations;
+  readonly mcpServers: McpServers;
 
   constructor(private readonly parts: Parts) {
     const { store, settings, models } = parts;
@@ -68,9 +84,13 @@ export class Agent {
     this.traces = new Traces(store.db, settings);
     this.memories = new Memories(store.db, () => models.embedder(settings.current.embedder));
     this.quotations = new Quotations(store, this.chats, this.traces);
+    this.mcpServers = new McpServers(store.folder, settings);
   }
 
-  async ask({ question, scope: given, chatId: known, replaces }: Question, options: Options): Promise<Turn> {
+  async ask(
+    { question, scope: given, chatId: known, replaces, pictures }: Question,
+    options: Options,
+  ): Promise<Turn> {
     const { store, chatModels } = this.parts;
     const run = this.start(options);
     // The turn may be asked again from another working folder.
@@ -84,17 +104,21 @@ export class Agent {
         )
       : saved;
     const { model, notice } = await chatModels.open(options.model);
+    if (pictures && !model?.info.vision) throw new LecternError("invalid", cannotSee(model?.info.name));
     const [id, chatId] = [newId(), known ?? newId()];
     run.emit({ type: "started", chatId, turnId: id, model: model?.info.name ?? null });
 
     const { folded, ...past } = await foldedPast({ ...run, model }, earlier);
-    const response = await this.respond(run, model, {
-      ...past,
-      question,
-      scope,
-      think: thinks(model, options),
-    });
-    const turn: Turn = { id, chatId, traceId: id, ...response.turn };
+    const input = { ...past, question, scope, think: thinks(model, options), now: localTime() };
+    const looksBack = model?.info.vision && (mentionsPicture(question) || ownWords(input).length > 1);
+    const lastShown = earlier.slice(-PICTURE_TURNS).findLast(({ turn }) => turn.pictures)?.turn.pictures;
+    const response = await this.respond(
+      run,
+      model,
+      { ...input, pictures: pictures ?? (looksBack ? lastShown : undefined) },
+      configuredTools(this.mcpServers, options.approver),
+    );
+    const turn: Turn = { id, chatId, traceId: id, ...response.turn, ...(pictures && { pictures }) };
     if (notice) turn.notices.unshift(notice);
     if (model && turn.failure && ranOutOfMemory(turn.failure.message))
       turn.failure.smallerModel = await chatModels.smallerThan(model.info);
@@ -115,11 +139,18 @@ export class Agent {
     return this.chats.withChanges(turn);
   }
 
-  /** Answers a question by itself, with no memories, and keeps nothing of it. */
+  /** Answers a question by itself, with no memories and no tools from outside, and keeps nothing of it. */
   async tryOut(question: string, scope: Scope, options: Options): Promise<Response> {
     const run = this.start(options);
     const { model } = await this.parts.chatModels.open(options.model);
-    const input = { question, scope, history: [], summary: "", think: thinks(model, options) };
+    const input = {
+      question,
+      scope,
+      history: [],
+      summary: "",
+      think: thinks(model, options),
+      now: localTime(),
+    };
     return this.respond({ ...run, settings: { ...run.settings, memory: false } }, model, input);
   }
 
@@ -129,15 +160,10 @@ export class Agent {
     const model = options.model
       ? (await this.parts.chatModels.open(options.model)).model
       : recordedModel(recorded);
-    const { question, scope, think, history, summary, focus } = recorded;
-    const { turn, trace } = await this.respond(this.start(options), model, {
-      question,
-      scope,
-      think,
-      history,
-      summary,
-      focus,
-    });
+    const { question, scope, think, history, summary, focus, now, pictures } = recorded;
+    if (pictures && !model?.info.vision) throw new LecternError("invalid", cannotSee(model?.info.name));
+    const input = { question, scope, think, history, summary, focus, now, pictures };
+    const { turn, trace } = await this.respond(this.start(options), model, input, recordedTools(recorded));
     options.signal.throwIfAborted();
     if (options.model && turn.failure) throw new LecternError(turn.failure.code, turn.failure.message);
     const replayed = { id: traceId, ...trace };
@@ -177,8 +203,13 @@ export class Agent {
     return { settings: this.parts.settings.current, recorder, signal, emit };
   }
 
-  private respond(run: Run, model: ChatModel | undefined, input: TraceInput): Promise<Response> {
-    return respond({ ...this.parts, memories: this.memories }, { ...run, model }, input);
+  private respond(
+    run: Run,
+    model: ChatModel | undefined,
+    input: TraceInput,
+    outside = noOutsideTools,
+  ): Promise<Response> {
+    return respond({ ...this.parts, memories: this.memories, outside }, { ...run, model }, input);
   }
 }
 

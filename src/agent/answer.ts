@@ -1,7 +1,9 @@
 import type { Failure } from "../base/errors.js";
+import type { Picture } from "../inference/chat/chat-model.js";
 import type { Passage } from "../search/result.js";
 import type { Scope } from "../search/scope.js";
 import type { Purpose, Step } from "../traces/trace.js";
+import type { Approval } from "./loop/approval.js";
 
 export interface Citation extends Omit<Passage, "id" | "text" | "score"> {
   /** The passage's number, which is the same in every prompt of this answer. */
@@ -56,6 +58,10 @@ export interface Turn extends CitedText {
   traceId: string;
   question: string;
   scope: Scope;
+  /** Those that the user attached. */
+  pictures?: Picture[];
+  /** `run_code`, and the tools from outside, where they gave a result. */
+  tools?: string[];
   /** Milliseconds since 1970. */
   askedAt: number;
   kind: AnswerKind;
@@ -102,6 +108,8 @@ export type AnswerEvent =
   | { type: "started"; chatId: string; turnId: string; model: string | null }
   /** What is being waited for. Long work counts its parts. */
   | { type: "working"; on: Purpose | "search" | "tool"; detail?: string; done?: number; total?: number }
+  /** A call waits for `approve`. */
+  | ({ type: "approval" } & Approval)
   /** A step of the trace has ended. */
   | { type: "step"; step: Step }
   /** More of the model's output, untouched. */

@@ -29,6 +29,7 @@ export class Evidence {
   /** The files whose words a prompt or the answer may hold. */
   readonly files = new Set<string>();
   private readonly numbers = new Map<number, number>();
+  private readonly tableIds = new Map<string, number>();
 
   constructor(private readonly headOf: (passageId: number) => string = () => "") {}
 
@@ -52,6 +53,14 @@ export class Evidence {
       this.pieces.push(...fresh.map((text) => ({ text, head, sources: [{ n, passage }] })));
       return { n, passage, isNew: fresh.length > 0 };
     });
+  }
+
+  /** A whole table, which no passage holds. It is cited by its rows, and quoted by its header. Returns its number. */
+  addTable(table: Pick<Passage, "path" | "sheet" | "rows" | "text">): number {
+    const key = JSON.stringify(table);
+    // No passage has such an id, nor is it next to another's.
+    if (!this.tableIds.has(key)) this.tableIds.set(key, -2 * NEIGHBOURS * (this.tableIds.size + 1));
+    return this.add([{ ...table, id: this.tableIds.get(key)!, page: null, score: 1 }])[0]!.n;
   }
 
   /** For a tool that computes: a sentence that rests on its result cites the passages with these numbers. */

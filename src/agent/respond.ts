@@ -1,5 +1,7 @@
 import { type Failure, toFailure } from "../base/errors.js";
+import type { Host } from "../base/processes/host.js";
 import type { ChatModel } from "../inference/chat/chat-model.js";
+import { rejectedPictures } from "../inference/chat/faults.js";
 import type { Searcher } from "../search/searcher.js";
 import type { Store } from "../store/store.js";
 import { stepsOf } from "../traces/recorder.js";
@@ -11,6 +13,10 @@ import type { Memories } from "./memory/memories.js";
 import { Reading } from "./reading.js";
 import { type Reply, uncited } from "./replies/reply.js";
 import { route } from "./replies/route.js";
+import { Extras } from "./tools/extras.js";
+import type { OutsideTools } from "./tools/outside.js";
+import { cannotSee } from "./tools/pictures.js";
+import { toolNotices, toolsUsed } from "./tools/report.js";
 
 const NEAREST_PASSAGES = 3;
 
@@ -18,6 +24,8 @@ export interface Library {
   store: Store;
   searcher: Searcher;
   memories: Memories;
+  host: Host;
+  outside: OutsideTools;
 }
 
 /** A turn and its trace, before they are given a place in a chat. */
@@ -35,6 +43,7 @@ export async function respond(
   const { recorder, model, emit } = run;
   const askedAt = Date.now() - recorder.elapsed;
   const reading = new Reading(library, run, input.scope);
+  const extras = new Extras(library, library.outside);
   let firstTokenMs: number | null = null;
   let latest: (final: boolean) => Reply = () => uncited("answer", "");
   const show = ({ answer, sentences, citations }: Reply) => {
@@ -47,12 +56,14 @@ export async function respond(
   let failure: Failure | undefined;
   try {
     reply = await route(
-      { ...run, input, reading, draft: (write) => show((latest = write)(false)) },
+      { ...run, input, reading, extras, draft: (write) => show((latest = write)(false)) },
       library.memories,
     );
     ending = reply.limit ? "limit" : "done";
   } catch (error) {
     if (!run.signal.aborted) failure = toFailure(error);
+    if (failure && input.pictures && rejectedPictures(error))
+      failure.message = `${cannotSee(model?.info.name)} (${failure.message})`;
     // A fault in the question is the caller's to mend, and makes no turn.
     if (failure?.code === "invalid" || failure?.code === "not-found") throw error;
     reply = latest(true);
@@ -71,6 +82,7 @@ export async function respond(
       ...said,
       question: input.question,
       scope: input.scope,
+      tools: toolsUsed(recorder),
       askedAt,
       found,
       nearest:
@@ -80,7 +92,12 @@ export async function respond(
       ending,
       failure,
       notices: [
-        ...new Set([...reading.searches.flatMap(({ notices }) => notices), ...(limit ? [limit] : [])]),
+        ...new Set([
+          ...reading.searches.flatMap(({ notices }) => notices),
+          ...extras.notices,
+          ...toolNotices({ ...input, steps: recorder.steps }),
+          ...(limit ? [limit] : []),
+        ]),
       ],
       promptTokens: sum("promptTokens"),
       outputTokens: sum("outputTokens"),
@@ -96,6 +113,7 @@ export async function respond(
       found,
       cited: said.citations.map(({ path, page, quote }) => ({ path, page, quote })),
       files: [...reading.evidence.files],
+      ...(extras.outsideTools.length > 0 && { outsideTools: extras.outsideTools }),
       ms,
     },
   };

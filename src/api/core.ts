@@ -12,6 +12,7 @@ import { Searcher } from "../search/searcher.js";
 import { SettingsFile } from "../settings/settings-file.js";
 import { Store } from "../store/store.js";
 import { VectorIndex } from "../store/vector-index.js";
+import { Approvals } from "./approvals.js";
 import { EventBus } from "./events.js";
 import { Runs } from "./runs.js";
 
@@ -31,6 +32,7 @@ export class Core {
   readonly agent: Agent;
   readonly desk: Desk;
   readonly runs = new Runs();
+  readonly approvals = new Approvals();
   watcher?: Watcher;
   private readonly onChange = coalesced(LIBRARY_EVENT_MS, () => this.events.emit("libraryChanged", null));
 
@@ -47,7 +49,7 @@ export class Core {
     this.indexer = new Indexer({ store, settings, models, vectorIndex, activity, host, onChange });
     this.searcher = new Searcher({ store, settings, models, vectorIndex });
     const chatModels = (this.chatModels = new ChatModels(settings));
-    this.agent = new Agent({ store, settings, models, chatModels, searcher: this.searcher });
+    this.agent = new Agent({ host, store, settings, models, chatModels, searcher: this.searcher });
     this.desk = new Desk({
       store,
       settings,
@@ -80,7 +82,7 @@ export class Core {
   async close(): Promise<void> {
     this.watcher?.close();
     await Promise.all([
-      this.runs.close(),
+      this.runs.close().then(() => this.agent.mcpServers.close()),
       this.chatModels.close(),
       this.indexer.close(),
       this.models.close(),

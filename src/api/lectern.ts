@@ -17,6 +17,7 @@ import { researchHandlers } from "./handlers/research.js";
 import { searchHandlers } from "./handlers/search.js";
 import { settingsHandlers } from "./handlers/settings.js";
 import { statusHandlers } from "./handlers/status.js";
+import { toolHandlers } from "./handlers/tools.js";
 import { traceHandlers } from "./handlers/traces.js";
 
 const handlers = {
@@ -30,6 +31,7 @@ const handlers = {
   ...chatHandlers,
   ...chatModelHandlers,
   ...researchHandlers,
+  ...toolHandlers,
   ...traceHandlers,
   ...evaluationHandlers,
 };

@@ -69,7 +69,16 @@ export function printTurn(turn: Turn): void {
   printSources(turn);
 }
 
-function printSources({ citations, nearest, notices, failure, ending, chatId, traceId }: Turn): void {
+function printSources({
+  citations,
+  nearest,
+  notices,
+  failure,
+  ending,
+  chatId,
+  traceId,
+  tools = [],
+}: Turn): void {
   if (citations.length) print();
   for (const { n, quote, changed, ...place } of citations) {
     const note = changed ? styled("yellow", ` (the file has been ${changed} since)`) : "";
@@ -80,7 +89,13 @@ function printSources({ citations, nearest, notices, failure, ending, chatId, tr
     print(
       `${styled("bold", placeOf(passage))}\n    ${styled("dim", oneLine(passage.text).slice(0, NEAREST_CHARACTERS))}`,
     );
-  print(styled("dim", `\nchat ${chatId} · trace ${traceId}${ending === "stopped" ? " · stopped" : ""}`));
+  const footer = [
+    `chat ${chatId}`,
+    `trace ${traceId}`,
+    tools.length > 0 && `used ${tools.join(", ")}`,
+    ending === "stopped" && ending,
+  ];
+  print(styled("dim", `\n${footer.filter(Boolean).join(" · ")}`));
   notices.forEach(warn);
   if (failure) {
     const model = failure.smallerModel ? ` --model ${failure.smallerModel}` : "";

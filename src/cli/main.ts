@@ -15,6 +15,7 @@ import { addResearchCommands } from "./commands/research.js";
 import { addSearchCommand } from "./commands/search.js";
 import { addServeCommand } from "./commands/serve.js";
 import { addSettingsCommands } from "./commands/settings.js";
+import { addToolCommands } from "./commands/tools.js";
 import { addTraceCommands } from "./commands/traces.js";
 import { warn } from "./output.js";
 
@@ -47,6 +48,7 @@ addChatsCommands(program);
 addResearchCommands(program);
 addTraceCommands(program);
 addMemoryCommands(program);
+addToolCommands(program);
 addModelCommands(program);
 addEvalCommand(program);
 addSettingsCommands(program);

@@ -1,6 +1,6 @@
-import { readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { statSync } from "node:fs";
 import { join } from "node:path";
-import { LecternError, messageOf } from "../base/errors.js";
+import { readingFile, readJsonFile, writeJsonFile } from "../base/json-file.js";
 import { validate } from "../base/validate.js";
 import { type Settings, settingsSchema } from "./settings.js";
 
@@ -25,39 +25,20 @@ export class SettingsFile {
     if (this.cached?.version !== version)
       this.cached = {
         version,
-        settings: this.reading(() => validate(settingsSchema, this.chosen(), "wrong values")),
+        settings: readingFile(this.path, () => validate(settingsSchema, this.chosen(), "wrong values")),
       };
     return this.cached.settings;
   }
 
   update(changes: Record<string, unknown>): Settings {
-    const chosen = { ...this.reading(() => this.chosen()), ...changes };
+    const chosen = { ...readingFile(this.path, () => this.chosen()), ...changes };
     validate(settingsSchema, chosen, "The settings were not changed");
-    const draft = `${this.path}.${process.pid}`;
-    try {
-      writeFileSync(draft, JSON.stringify(chosen, null, 2) + "\n", { flush: true });
-      renameSync(draft, this.path);
-    } finally {
-      rmSync(draft, { force: true });
-    }
+    writeJsonFile(this.path, chosen);
     this.cached = undefined;
     return this.current;
   }
 
   private chosen(): object {
-    if (!statSync(this.path, { throwIfNoEntry: false })) return {};
-    // The decoder drops the byte order mark that Notepad writes.
-    return JSON.parse(new TextDecoder().decode(readFileSync(this.path))) as object;
-  }
-
-  private reading<T>(read: () => T): T {
-    try {
-      return read();
-    } catch (error) {
-      throw new LecternError(
-        "unavailable",
-        `${this.path} cannot be read (${messageOf(error)}). Mend or delete it.`,
-      );
-    }
+    return readJsonFile(this.path) ?? {};
   }
 }

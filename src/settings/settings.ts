@@ -1,3 +1,4 @@
+import { isAbsolute } from "node:path";
 import { z } from "zod";
 
 const whole = (min: number, max: number) => z.int().min(min).max(max);
@@ -26,6 +27,18 @@ export const settingsSchema = z.strictObject({
     .default(240)
     .describe("Seconds to wait for a reply to start. A pause in it may last a quarter of that."),
   memory: z.boolean().default(true).describe("Keep what you say about yourself for later chats."),
+  terminal: z.boolean().default(false).describe("Let the model run commands. It must ask before each one."),
+  toolTimeout: z
+    .number()
+    .positive()
+    .max(3600)
+    .default(60)
+    .describe("Seconds that an MCP server or a command gets for one call."),
+  skillFolders: z
+    .array(z.string().refine(isAbsolute, "give its full path"))
+    .default([])
+    .describe("Folders of skills, besides the library's own."),
+  disabledSkills: z.array(z.string()).default([]).describe("The names of the skills that are never offered."),
   traceMegabytes: whole(1, 100_000).default(200).describe("The oldest traces are deleted beyond this size."),
   openaiUrl: z
     .union([

@@ -46,6 +46,17 @@ test("an answer that is written as an action is an answer", () => {
 });
 
 test.each([
+  '{"action": "Final Answer", "action_input": "It is \\"due\\"."}',
+  'Thought: Hm.\nAction:\n```json\n{\n  "action": "Final Answer",\n  "action_input": "It is \\"due\\"."\n}\n```',
+  '{"thought": "Hm.", "action": "final_answer", "input": "It is \\"due\\"."}',
+  '<tool_call>{"name": "final_answer", "arguments": {"answer": "It is \\"due\\"."}}</tool_call>',
+])("the answer in %j shows without its JSON", (text) => {
+  expect(readOutput(text, TOOLS, true)).toMatchObject({ prose: 'It is "due".', calls: [], broken: false });
+  for (const prefix of prefixesOf(text))
+    expect(['It is "due".', ""], prefix).toContain(readOutput(prefix, TOOLS, false).prose);
+});
+
+test.each([
   "<think>Let me see.</think>\n\nIt is due.",
   "<thinking>Let me see.</thinking>It is due.",
   "Thought: Let me see.\nFinal Answer: It is due.",

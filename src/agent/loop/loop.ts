@@ -1,9 +1,11 @@
 import { estimateTokens } from "../../base/text/tokens.js";
-import type { ChatMessage } from "../../inference/chat/chat-model.js";
-import { rejectedTools } from "../../inference/chat/faults.js";
+import type { ChatMessage, Picture } from "../../inference/chat/chat-model.js";
+import { rejectedPictures, rejectedTools } from "../../inference/chat/faults.js";
 import type { BudgetStep } from "../../traces/trace.js";
+import type { Approver } from "./approval.js";
 import { Budget, clipped, tokensOf } from "./budget.js";
 import { callModel, type ModelCall, type ModelRun } from "./model-call.js";
+import { paragraphs } from "./output.js";
 import { type Exchange, protocolFor } from "./protocol.js";
 import { type Tool, Toolbox } from "./tool.js";
 
@@ -16,6 +18,13 @@ export interface Opening {
 export interface Task {
   system: string;
   tools: Tool[];
+  /** Those that only this question has, beside `tools`. */
+  extraTools?: Tool[];
+  /** They follow the user's message. */
+  notes?: string[];
+  pictures?: Picture[];
+  /** Without one, a call that reaches outside the library is not made. */
+  approver?: Approver;
   /** Must give the same for the same room, and end with the user's message. */
   opening: (roomTokens: number) => Opening;
   think: boolean;
@@ -33,6 +42,8 @@ export interface LoopResult {
 const RESERVED = 0.25;
 const LEAST_OBSERVATION_TOKENS = 80;
 const NOTE_TOKENS = 40;
+/** About what a vision model makes of a page. */
+const PICTURE_TOKENS = 1000;
 const MOST_CALLS_A_STEP = 4;
 
 const ASK_FOR_THOUGHT = 'First write "Thought:" and your reasoning. Then write "Answer:" and the answer.';
@@ -53,7 +64,7 @@ class Loop {
     private readonly run: ModelRun,
     private readonly task: Task,
   ) {
-    this.toolbox = new Toolbox(task.tools);
+    this.toolbox = new Toolbox([...task.tools, ...(task.extraTools ?? [])], task.approver);
     this.budget = new Budget(run.model.info, task.think);
     this.native = run.model.info.tools;
   }
@@ -90,8 +101,8 @@ class Loop {
       if (this.exchanges.some((earlier) => keyOf(earlier.call) === keyOf(call))) continue;
       const room = this.prompt(true).room - tokensOf(this.protocol.messagesOf({ call, observation: "" }));
       if (room < LEAST_OBSERVATION_TOKENS) return "The token budget was spent.";
-      const { text, nothingNew } = await this.toolbox.run(this.run, call, room);
-      this.exchanges.push({ call, observation: text });
+      const { text, picture, nothingNew } = await this.toolbox.run(this.run, call, room);
+      this.exchanges.push({ call, observation: text, picture });
       limit = limit && nothingNew ? "The call brought nothing new." : undefined;
     }
     return limit;
@@ -119,8 +130,12 @@ class Loop {
         });
       });
     } catch (error) {
-      if (!this.native || !rejectedTools(error)) throw error;
-      this.native = false;
+      const looks = this.exchanges.filter(({ picture }) => picture);
+      if (looks.length && rejectedPictures(error))
+        for (const look of looks)
+          Object.assign(look, { picture: undefined, observation: "Error: You cannot see pictures." });
+      else if (this.native && rejectedTools(error)) this.native = false;
+      else throw error;
       return this.call(call, note, offerTools);
     }
   }
@@ -131,15 +146,27 @@ class Loop {
 
   /** The next request within the budget, and the room that it leaves. */
   private prompt(offerTools: boolean, note = "") {
-    const offer = this.protocol.offer(this.task.system, this.toolbox);
-    let room = this.budget.prompt - NOTE_TOKENS - tokensOf(offer.messages);
+    const { system, tools, extraTools = [], notes = [], pictures = [] } = this.task;
+    const offer = this.protocol.offer(system, new Toolbox(tools));
+    const extension = this.protocol.extend(new Toolbox(extraTools));
+    if (extension.tools.length) offer.tools = [...(offer.tools ?? []), ...extension.tools];
+    const postscript = paragraphs([extension.note, ...notes]);
+    let room = this.budget.prompt - NOTE_TOKENS - tokensOf(offer.messages) - estimateTokens(postscript);
     room -= estimateTokens(JSON.stringify(offer.tools ?? []));
+    // The server has the last word on what fits, so pictures never take all of the room.
+    room -= Math.min(PICTURE_TOKENS * pictures.length, room / 2);
 
-    const opening = this.task.opening(this.task.tools.length ? room * (1 - RESERVED) : room);
+    const opening = this.task.opening(this.toolbox.names.length ? room * (1 - RESERVED) : room);
     const messages = [...offer.messages, ...opening.messages];
+    const asked = messages.pop()!;
+    messages.push({
+      ...asked,
+      content: postscript ? `${asked.content}\n\n${postscript}` : asked.content,
+      ...(pictures.length > 0 && { pictures }),
+    });
     const leftOut = [...opening.leftOut];
     room -= tokensOf(opening.messages);
-    for (const { call, observation } of this.exchanges) {
+    for (const { call, observation, picture } of this.exchanges) {
       room -= tokensOf(this.protocol.messagesOf({ call, observation: "" }));
       const kept = clipped(observation, room);
       if (kept !== observation)
@@ -148,13 +175,13 @@ class Loop {
           label: call.name,
           tokens: estimateTokens(observation) - estimateTokens(kept),
         });
-      messages.push(...this.protocol.messagesOf({ call, observation: kept }));
-      room -= estimateTokens(kept);
+      messages.push(...this.protocol.messagesOf({ call, observation: kept, picture }));
+      room -= estimateTokens(kept) + (picture ? PICTURE_TOKENS : 0);
     }
     if (note) {
       // Some templates refuse two messages in a row from the user.
-      const last = messages.at(-1)!.role === "user" ? `${messages.pop()!.content}\n\n` : "";
-      messages.push({ role: "user", content: last + note });
+      const last = messages.at(-1)!.role === "user" ? messages.pop() : undefined;
+      messages.push({ ...last, role: "user", content: last ? `${last.content}\n\n${note}` : note });
     }
     return { request: { ...offer, messages, tools: offerTools ? offer.tools : undefined }, leftOut, room };
   }

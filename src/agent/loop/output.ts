@@ -1,5 +1,5 @@
 import type { ToolCall } from "../../inference/chat/chat-model.js";
-import { writtenCalls } from "./text-calls.js";
+import { FINAL_ANSWER, writtenCalls } from "./text-calls.js";
 
 /** A model's text, taken apart. */
 export interface Output {
@@ -57,6 +57,12 @@ function splitThought(text: string, final: boolean): [thought: string, prose: st
   return end ? [rest.slice(0, end.index), rest.slice(end.index + end[0].length)] : [rest, ""];
 }
 
+/** The text of an answer that was written as JSON, however it was nested. */
+const wordsIn = (value: unknown): string =>
+  typeof value === "object"
+    ? paragraphs(Object.values(value ?? {}).map(wordsIn))
+    : `${(value as string | undefined) ?? ""}`.trim();
+
 /** Reads all that a model has written so far, so that where its chunks were cut cannot matter. */
 export function readOutput(written: string, tools: string[], final: boolean): Output {
   const thoughts: string[] = [];
@@ -67,6 +73,16 @@ export function readOutput(written: string, tools: string[], final: boolean): Ou
     calls,
     broken,
   } = writtenCalls(untagged.trimStart().replace(ANSWER_AS_ACTION, "Answer:"), tools, final);
+  const [first] = calls;
+  if (first && FINAL_ANSWER.test(first.name)) {
+    const aside = beforeCalls.replace(THOUGHT, "").replace(/\**Action\**:[\s*]*$/, "");
+    return {
+      thoughts: paragraphs([...thoughts, aside]),
+      prose: wordsIn(first.arguments),
+      calls: [],
+      broken: false,
+    };
+  }
   const [thought, prose] = splitThought(beforeCalls, final);
   return { thoughts: paragraphs([...thoughts, thought]), prose: prose.trim(), calls, broken };
 }

@@ -36,15 +36,23 @@ interface Reading {
   length: number;
 }
 
+/** The name of the "tool" that some models write their answer as. */
+export const FINAL_ANSWER = /^final[ _]?answer$/i;
+
 function callsIn(value: unknown, isCall: (name: string, hasArguments: boolean) => boolean): ToolCall[] {
   return [value].flat().flatMap((item) => {
     if (typeof item !== "object" || !item) return [];
     const fields = item as Record<string, unknown>;
     if (typeof fields.function === "object") return callsIn(fields.function, isCall);
-    const name = fields.name ?? fields.tool ?? fields.action;
+    const name = fields.name ?? fields.tool ?? fields.action ?? fields.Action;
     const given = fields.arguments ?? fields.parameters ?? fields.args ?? fields.action_input;
-    if (typeof name !== "string" || !isCall(name, "arguments" in fields)) return [];
-    return { name, arguments: given ?? {} };
+    if (typeof name !== "string") return [];
+    if (FINAL_ANSWER.test(name))
+      return {
+        name,
+        arguments: given ?? fields.answer ?? Object.values(fields).findLast((field) => field !== name),
+      };
+    return isCall(name, "arguments" in fields) ? { name, arguments: given ?? {} } : [];
   });
 }
 

@@ -83,7 +83,9 @@ export class Toolbox {
     if (typeof given === "string") {
       const text = given.trim();
       const [first = "input"] = argumentsOf(this.specs.find(({ name }) => name === call.name));
-      given = text.startsWith("{") ? looseJson(text) : text && { [first]: text.replace(/^["']|["']$/g, "") };
+      given = text.startsWith("{")
+        ? looseJson(text)
+        : text && { [first]: text.replace(/^(["'])(.*)\1$/s, "$2") };
     }
     const fields = typeof given === "object" && given ? Object.entries(given) : [];
     return { ...call, arguments: Object.fromEntries(fields.filter(([, value]) => value !== null).sort()) };
@@ -102,9 +104,11 @@ export class Toolbox {
       if (!tool) throw new Error(`There is no tool called ${name}. The tools are: ${this.names.join(", ")}.`);
       const input = validate(tool.input, call.arguments, `Wrong arguments for ${name}`);
       fault = "failed";
-      if (tool.reach !== "library")
-        permission = await permissionFor({ name, arguments: input }, tool.reach, this.approver);
-      signal.throwIfAborted();
+      if (tool.reach !== "library") {
+        const given = await permissionFor({ name, arguments: input }, tool.reach, this.approver);
+        signal.throwIfAborted();
+        permission = given;
+      }
       const isDeclined = permission === "no" || permission === "unasked";
       observation = isDeclined ? DECLINED : await tool.run(input, roomTokens);
     } catch (error) {

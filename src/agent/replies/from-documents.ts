@@ -6,7 +6,7 @@ import { libraryTools } from "../library-tools.js";
 import { runLoop } from "../loop/loop.js";
 import { Toolbox } from "../loop/tool.js";
 import type { Recalled } from "../memory/memories.js";
-import { adviceFor, openingOf, systemFor } from "../prompt.js";
+import { adviceFor, CONVERSATION_SYSTEM, openingOf, systemFor } from "../prompt.js";
 import { isRefusal, mayRefuse } from "../question/refusal.js";
 import { ownWords, rewritten } from "../question/rewrite.js";
 import type { Reading } from "../reading.js";
@@ -44,12 +44,18 @@ export async function fromDocuments(
     const { notFound, noDocuments } = phrasesFor(question);
     return uncited("refusal", passages.length || reading.files().length ? notFound : noDocuments);
   };
+  const extras = model && (await asking.extras.choose(asking, model, [question, ...queries].join("\n")));
+  const { pictures } = input;
+  // Passages on another subject would only distract from a picture.
+  const isPictureAlone = pictures !== undefined && !reading.onTopic;
+  reading.onTopic ||= isPictureAlone;
+  const hasExtraTools = Boolean(extras?.extraTools.length);
   if (!reading.onTopic) {
     if (facts.length && ABOUT_SELF.test(question))
       return converse(asking, memories, facts.map((fact) => `> ${asMarkdown(fact)}`).join("\n\n"));
     // A model with tools of its own may find it in other words, or in another language. Others would make it up.
     // And a question put to one file is often about the file itself ("who signed it?"), in words that it lacks.
-    if (!model?.info.tools && !(reading.isOneFile && passages.length))
+    if (!model?.info.tools && !hasExtraTools && !(reading.isOneFile && passages.length))
       return refuse("The search found nothing on the question's subject.");
   }
   const quote = () => {
@@ -64,6 +70,7 @@ export async function fromDocuments(
   const citer = new Citer(reading.evidence, [question, ...queries].join("\n"));
   const reply = (written: string, final: boolean): Reply => {
     const cited = citer.cite(written, final);
+    if (isPictureAlone && !cited.citations.length) return uncited("answer", cited.answer);
     // After something that the documents do say, or a figure, it only tells what else they do not.
     const answersFrom = cited.sentences.find(({ supported, text }) => supported || /\d/.test(text))?.start;
     if (!cited.citations.length && answersFrom === undefined && mayRefuse(cited.answer))
@@ -71,13 +78,17 @@ export async function fromDocuments(
     const refuses = splitSentences(cited.answer.slice(0, answersFrom)).some(isRefusal);
     return { kind: refuses ? "refusal" : "answer", ...cited };
   };
+  const advice = hasExtraTools || pictures ? "" : adviceFor(model.info);
   const { answer, limit } = await runLoop(
     { ...asking, model },
     {
-      system: systemFor(model.info),
+      system: isPictureAlone ? CONVERSATION_SYSTEM : systemFor(model.info),
       tools,
+      ...extras,
+      pictures,
       think: input.think,
-      opening: (room) => openingOf({ ...input, passages, memories, advice: adviceFor(model.info) }, room),
+      opening: (room) =>
+        openingOf({ ...input, passages: isPictureAlone ? undefined : passages, memories, advice }, room),
       onAnswer: (written) =>
         (reading.onTopic || reading.isOneFile) && draft((final) => reply(written, final)),
     },

@@ -17,7 +17,7 @@ export async function route(asking: Asking, memories: Memories): Promise<Reply> 
   const { statements, saysMore } = statementsIn(input.question);
   if (settings.memory && statements.length && !saysMore) return uncited("conversation", phrases.remembered);
 
-  const intent = intentOf(input.question, input.history.length > 0);
+  const intent = input.pictures ? undefined : intentOf(input.question, input.history.length > 0);
   const listing = intent?.kind === "catalogue" && fromCatalogue(asking, intent);
   if (listing) {
     recorder.decide("catalogue", "The question is about which files there are.");

@@ -1,9 +1,14 @@
 import { z } from "zod";
 import type { Question } from "../../agent/agent.js";
 import type { AnswerEvent, Turn } from "../../agent/answer.js";
+import { type Attachment, pictureOf } from "../../agent/tools/pictures.js";
 import { scopeSchema } from "../../search/scope.js";
 import type { Core } from "../core.js";
 import { handler } from "../handler.js";
+
+const MOST_IMAGES = 4;
+/** In base64, of a file of 20 MB. */
+const LONGEST_IMAGE = Math.ceil((20 * 2 ** 20) / 3) * 4;
 
 const question = z.string().trim().min(1, "a question cannot be empty");
 const options = z.object({
@@ -14,12 +19,35 @@ const options = z.object({
   /** The default is whether the model thinks natively. */
   think: z.boolean().optional(),
 });
+const chatOptions = options.extend({
+  /** The caller follows this run's `approval` events, and answers each with `approve`. Otherwise the answer is no. */
+  canApprove: z.boolean().optional(),
+});
+const images = z
+  .array(
+    z.object({
+      name: z.string().min(1).max(300),
+      data: z.string().max(LONGEST_IMAGE, "a picture can have 20 MB at most"),
+    }),
+  )
+  .max(MOST_IMAGES, `at most ${MOST_IMAGES} pictures go with a question`);
 
-function answer(core: Core, asked: Question, { runId, ...rest }: z.infer<typeof options>): Promise<Turn> {
+function answer(
+  core: Core,
+  { images = [], ...asked }: Question & { images?: Attachment[] },
+  { runId, canApprove, ...rest }: z.infer<typeof chatOptions>,
+): Promise<Turn> {
   const emit = (event: AnswerEvent) =>
     runId !== undefined && core.events.emit("answering", { ...event, runId });
   return core.runs.track(runId, async (signal) => {
-    const turn = await core.agent.ask(asked, { ...rest, signal, emit });
+    const approver =
+      canApprove && runId !== undefined
+        ? core.approvals.approver(signal, (approval) => emit({ type: "approval", ...approval }))
+        : undefined;
+    const pictures = images.length
+      ? await Promise.all(images.map((image) => pictureOf(core.host, signal, image)))
+      : asked.replaces?.pictures;
+    const turn = await core.agent.ask({ ...asked, pictures }, { ...rest, signal, emit, approver });
     core.events.emit("chatsChanged", null);
     return turn;
   });
@@ -28,12 +56,17 @@ function answer(core: Core, asked: Question, { runId, ...rest }: z.infer<typeof 
 export const askHandlers = {
   /** Answers in a chat, or in a new one. A stop or a server's failure still gives a turn: see its `ending`. */
   ask: handler(
-    options.extend({ question, chatId: z.string().optional(), ...scopeSchema.shape }),
-    ({ question, chatId, runId, model, think, ...scope }, core) =>
-      answer(core, { question, chatId, scope }, { runId, model, think }),
+    chatOptions.extend({
+      question,
+      chatId: z.string().optional(),
+      images: images.optional(),
+      ...scopeSchema.shape,
+    }),
+    ({ question, chatId, images, runId, model, think, canApprove, ...scope }, core) =>
+      answer(core, { question, chatId, images, scope }, { runId, model, think, canApprove }),
   ),
 
-  /** Answers a question by itself: it sees no chat and no memory, and leaves none. */
+  /** Answers a question by itself: it sees no chat and no memory, leaves none, and has no tools from outside. */
   askOnce: handler(
     options.extend({ question, ...scopeSchema.shape }),
     ({ question, runId, model, think, ...scope }, { runs, agent }) =>
@@ -45,7 +78,7 @@ export const askHandlers = {
 
   /** Asks another question in a turn's place. That turn and those after it go, unless no word of an answer comes. */
   editQuestion: handler(
-    options.extend({ turnId: z.string(), question }),
+    chatOptions.extend({ turnId: z.string(), question }),
     ({ turnId, question, ...rest }, core) => {
       const replaces = core.agent.chats.turn(turnId);
       return answer(core, { question, chatId: replaces.chatId, scope: replaces.scope, replaces }, rest);
@@ -53,7 +86,7 @@ export const askHandlers = {
   ),
 
   /** Answers a turn's question again, replacing turns as `editQuestion` does. */
-  regenerate: handler(options.extend({ turnId: z.string() }), ({ turnId, ...rest }, core) => {
+  regenerate: handler(chatOptions.extend({ turnId: z.string() }), ({ turnId, ...rest }, core) => {
     const replaces = core.agent.chats.turn(turnId);
     const { question, chatId, scope } = replaces;
     return answer(core, { question, chatId, scope, replaces }, rest);

@@ -1,8 +1,11 @@
-import { createInterface } from "node:readline";
+import { readFile } from "node:fs/promises";
+import { basename } from "node:path";
+import { createInterface, type Interface } from "node:readline";
 import type { Command } from "commander";
 import type { Turn } from "../../agent/answer.js";
 import type { Input } from "../../api/lectern.js";
-import { toFailure } from "../../base/errors.js";
+import { LecternError, messageOf, toFailure } from "../../base/errors.js";
+import { askOnTerminal, canAsk } from "../approvals.js";
 import { forEachLine } from "../batch.js";
 import { print, warn } from "../output.js";
 import { scopeOf, type ScopeOptions, withScopeOptions } from "../scope-options.js";
@@ -17,17 +20,41 @@ interface Options extends ScopeOptions {
   thoughts?: boolean;
   batch?: boolean;
   again?: boolean;
+  image?: string[];
+  /** The terminal, where the command is already reading it. */
+  lines?: Interface;
 }
 
 const withAnswerOptions = (command: Command) =>
   withScopeOptions(command)
     .option("--model <name>", 'an Ollama model, or "openai:NAME" (default: the chatModel setting)')
     .option("--chat <id>", "continue this chat")
+    .option(
+      "--image <file>",
+      "attach a picture, for a model with vision; repeat it for more",
+      (file, files: string[] = []) => [...files, file],
+    )
     .option("--think", "let the model think first (default: if it does so natively)")
     .option("--no-think", "answer without thinking")
     .option("--thoughts", "show the model's thoughts on standard error");
 
-/** Reports one answer.  */
+const attached = (path: string) =>
+  readFile(path, "base64").then(
+    (data) => ({ name: basename(path), data }),
+    (error: unknown) => {
+      throw new LecternError("invalid", `${path} cannot be attached (${messageOf(error)}).`);
+    },
+  );
+
+/** What every way of asking tells the core. */
+const runOf = ({ model, think, batch }: Options) => ({
+  model,
+  think,
+  runId: RUN_ID,
+  canApprove: !batch && canAsk(),
+});
+
+/** Reports one answer. */
 async function answer(
   { lectern, json, report }: Session,
   options: Options,
@@ -35,7 +62,7 @@ async function answer(
 ): Promise<Turn> {
   const { followAnswer } = await import("../answer-printer.js");
   const finish = json ? () => {} : followAnswer(lectern, RUN_ID, Boolean(options.thoughts));
-
+  const stopAsking = askOnTerminal(lectern, RUN_ID, options.lines);
   try {
     const turn = await call();
     report(turn, finish);
@@ -43,13 +70,23 @@ async function answer(
     if (turn.failure) process.exitCode = 1;
     return turn;
   } finally {
+    stopAsking();
     finish();
   }
 }
 
-function ask(session: Session, options: Options, asked: object): Promise<Turn> {
-  const { model, think, chat: chatId } = options;
-  const input = { ...scopeOf(options), model, think, chatId, ...asked, runId: RUN_ID } as Input<"ask">;
+async function ask(session: Session, options: Options, asked: object): Promise<Turn> {
+  const { canApprove, runId, ...defaults } = runOf(options);
+  const images = await Promise.all((options.image ?? []).map(attached));
+  const input = {
+    ...scopeOf(options),
+    ...defaults,
+    chatId: options.chat,
+    images,
+    ...asked,
+    runId,
+    canApprove,
+  } as Input<"ask">;
   return answer(session, options, () => session.lectern.call("ask", input));
 }
 
@@ -58,7 +95,7 @@ async function askAgain(session: Session, options: Options, question: string): P
   const { lectern } = session;
   const { turns } = await lectern.call("chat", { chatId: options.chat! });
   const last = turns.at(-1)!;
-  const input = { turnId: last.id, model: options.model, think: options.think, runId: RUN_ID };
+  const input = { turnId: last.id, ...runOf(options) };
   await answer(session, options, () =>
     lectern.call("editQuestion", { ...input, question: question || last.question }),
   );
@@ -66,7 +103,7 @@ async function askAgain(session: Session, options: Options, question: string): P
 
 async function converse(session: Session, options: Options): Promise<void> {
   const { model, think } = options;
-  let chatId = options.chat;
+  let { chat: chatId, image } = options;
   const lines = createInterface({ input: process.stdin, output: process.stderr, prompt: "> " });
   let isOpen = true;
   lines.on("close", () => (isOpen = false));
@@ -84,7 +121,12 @@ async function converse(session: Session, options: Options): Promise<void> {
   invite();
   for await (const question of lines) {
     try {
-      if (question.trim()) ({ chatId } = await ask(session, options, { question, chatId }));
+      if (question.trim()) {
+        const withPictures = { ...options, lines, image };
+        // They go with the first question alone.
+        image = [];
+        ({ chatId } = await ask(session, withPictures, { question, chatId }));
+      }
     } catch (error) {
       warn(`lectern: ${toFailure(error).message}`);
       process.exitCode = 1;
@@ -101,6 +143,8 @@ export function addAskCommands(program: Command): void {
     .option("--batch", "read {query, in?} lines from standard input; each is a new chat")
     .action((words: string[], options: Options, command: Command) => {
       if (options.again && !options.chat) command.error("error: --again needs --chat");
+      if (options.again && options.image)
+        command.error("error: --again keeps the pictures of the last question");
       if (options.batch && options.chat) command.error("error: with --batch each question is a new chat");
       if (!options.again && Boolean(options.batch) === words.length > 0)
         command.error("error: give either a question or --batch");

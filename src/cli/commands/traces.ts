@@ -79,7 +79,10 @@ function linesOf(step: Step): [title: string, ...body: string[]] {
       ];
     }
     case "tool":
-      return [`tool ${step.name} ${JSON.stringify(step.arguments)}: ${step.outcome}`, step.observation];
+      return [
+        `tool ${step.name} ${JSON.stringify(step.arguments)}: ${step.outcome}${step.permission ? ` (approval: ${step.permission})` : ""}`,
+        step.observation,
+      ];
     case "rewrite":
       return ["rewritten as", ...step.queries];
     case "memory":

@@ -1,6 +1,4 @@
-import type { Canvas } from "@napi-rs/canvas";
-import { signatureOf } from "../signature.js";
-import { picturesOf } from "./pictures.js";
+import { drawnPage } from "../picture.js";
 import { type Reading, Recognizer } from "./recognizer.js";
 
 /** A word and its place, in fractions of the page as a viewer shows it, from its top left corner. */
@@ -23,24 +21,11 @@ function boxesOf({ lines, degrees, width, height }: Reading): WordBox[] {
     });
 }
 
-async function draw(bytes: Uint8Array, page: number, password: string | undefined): Promise<Canvas> {
-  if (signatureOf(bytes) === "pdf") {
-    const [{ withPdf }, { drawPage }] = await Promise.all([
-      import("../pdf/open.js"),
-      import("../pdf/page-ocr.js"),
-    ]);
-    return withPdf(bytes, password, async (pdf) => drawPage(await pdf.getPage(page)));
-  }
-  const picture = picturesOf(bytes)[page - 1];
-  if (!picture) throw new RangeError(`The picture has no page ${page}.`);
-  return picture();
-}
-
 /** The words that OCR finds on one page of a PDF or a picture, in reading order, for highlighting a quotation. */
 export async function readWordBoxes(bytes: Uint8Array, page: number, password?: string): Promise<WordBox[]> {
   const recognizer = new Recognizer();
   try {
-    return boxesOf(await recognizer.read(await draw(bytes, page, password)));
+    return boxesOf(await recognizer.read(await drawnPage(bytes, page, password)));
   } finally {
     await recognizer.close();
   }

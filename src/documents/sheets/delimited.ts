@@ -1,6 +1,6 @@
 import Papa from "papaparse";
 import type { Document } from "../document.js";
-import { sheetTables } from "./sheet-tables.js";
+import { type Grid, sheetTables } from "./sheet-tables.js";
 
 const DELIMITERS = ["\t", ";", ",", "|"];
 const SAMPLE_LENGTH = 64 * 1024;
@@ -14,7 +14,11 @@ function evenRows(text: string, delimiter: string): number {
 }
 
 /** Reads CSV or TSV. Values stay as they are written, since only their author knows what 01/02/2027 means. */
-export function readDelimited(source: string): Document {
+export const readDelimited = (source: string): Document => ({
+  blocks: sheetTables(delimitedGrid(source).rows),
+});
+
+export function delimitedGrid(source: string): Grid {
   const [declaration = "", declared] = /^sep=(.)\n/i.exec(source) ?? [];
   const text = source.slice(declaration.length);
   const scores = DELIMITERS.map((delimiter) => evenRows(text, delimiter));
@@ -22,7 +26,7 @@ export function readDelimited(source: string): Document {
   const { data, errors } = Papa.parse<string[]>(text, { delimiter, newline: "\n" });
   // A quotation mark that is never closed is part of its cell, and must not swallow the rows after it.
   const rows = errors.length ? text.split("\n").map((line) => cellsOf(line, delimiter)) : data;
-  return { blocks: sheetTables(rows.map((cells, at) => ({ cells, number: at + 1 }))) };
+  return { rows: rows.map((cells, at) => ({ cells, number: at + 1 })) };
 }
 
 function cellsOf(line: string, delimiter: string): string[] {

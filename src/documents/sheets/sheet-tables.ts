@@ -1,6 +1,17 @@
 import type { Table } from "../document.js";
 import { isAmount, type Row, tableOf } from "../structure/table.js";
 
+export interface GridRow extends Required<Row> {
+  /** The values of the cells whose text is only how they are shown. */
+  exact?: (number | boolean | null | undefined)[];
+}
+
+/** A sheet, before its tables are told apart. */
+export interface Grid {
+  sheet?: string;
+  rows: GridRow[];
+}
+
 const MAX_TITLE_ROWS = 3;
 
 /** Whether the rows from `at` are titles and a header: words that stand over amounts. */

@@ -3,7 +3,8 @@ import * as codePages from "@e965/xlsx/dist/cpexcel.full.mjs";
 import { type Block, type Document, lockedError, type ReadOptions } from "../document.js";
 import { placed, textBlock } from "../structure/blocks.js";
 import { isoDay, realAuthor, realTitle } from "../structure/metadata.js";
-import { sheetTables } from "./sheet-tables.js";
+import { isAmount } from "../structure/table.js";
+import { type Grid, type GridRow, sheetTables } from "./sheet-tables.js";
 
 set_cptable(codePages);
 
@@ -33,9 +34,10 @@ function shown(cell: CellObject | undefined, date1904: boolean | undefined): str
   return cell.w ?? String(cell.v);
 }
 
-function sheetBlocks(sheet: WorkSheet, date1904: boolean | undefined): Block[] {
-  const data = (sheet["!data"] ?? []) as (CellObject | undefined)[][];
-  const rows = data.map((row, at) => ({
+const cellsOf = (sheet: WorkSheet) => (sheet["!data"] ?? []) as (CellObject | undefined)[][];
+
+function rowsOf(sheet: WorkSheet, date1904: boolean | undefined): GridRow[] {
+  const rows = cellsOf(sheet).map((row, at) => ({
     number: at + 1,
     cells: Array.from(row, (cell) => shown(cell, date1904)),
   }));
@@ -47,8 +49,15 @@ function sheetBlocks(sheet: WorkSheet, date1904: boolean | undefined): Block[] {
       cells[start.c] = rows[start.r]?.cells[start.c] ?? "";
     });
   }
-  const comments = data.flatMap((row) => row.flatMap((cell) => cell?.c ?? []));
-  return [...sheetTables(rows), ...comments.flatMap((comment) => textBlock(comment.t ?? ""))];
+  return rows;
+}
+
+function sheetBlocks(sheet: WorkSheet, date1904: boolean | undefined): Block[] {
+  const comments = cellsOf(sheet).flatMap((row) => row.flatMap((cell) => cell?.c ?? []));
+  return [
+    ...sheetTables(rowsOf(sheet, date1904)),
+    ...comments.flatMap((comment) => textBlock(comment.t ?? "")),
+  ];
 }
 
 function open(bytes: Uint8Array): WorkBook {
@@ -58,6 +67,26 @@ function open(bytes: Uint8Array): WorkBook {
   } catch (error) {
     throw error instanceof Error && /password|encrypt/i.test(error.message) ? lockedError() : error;
   }
+}
+
+/** A date or a time stays the text that it is shown as. An amount that spans rows counts once. */
+function exactValue(cell: CellObject | undefined, text: string): number | boolean | null | undefined {
+  if (cell?.v === undefined) return cell?.f || isAmount(text) ? null : undefined;
+  if (cell.t === "e") return null;
+  const isNumber = cell.t === "n" && !formats.is_date(String(cell.z ?? "General"));
+  return isNumber || cell.t === "b" ? (cell.v as number | boolean) : undefined;
+}
+
+/** Every sheet, with its numbers as they are stored rather than as they are rounded to be shown. */
+export function workbookGrids(bytes: Uint8Array): Grid[] {
+  const book = open(bytes);
+  return Object.entries(book.Sheets).map(([name, sheet]) => ({
+    sheet: name,
+    rows: rowsOf(sheet, book.Workbook?.WBProps?.date1904).map((row, at) => ({
+      ...row,
+      exact: row.cells.map((text, column) => exactValue(cellsOf(sheet)[at]![column], text)),
+    })),
+  }));
 }
 
 /** Reads XLSX, XLSB, XLS or ODS: every sheet, hidden ones too. */

@@ -1,0 +1,122 @@
+import { z } from "zod";
+import { messageOf } from "../../../base/errors.js";
+import { withWorker } from "../../../base/processes/errand.js";
+import type { Host } from "../../../base/processes/host.js";
+import { figuresIn } from "../../citations/figures.js";
+import { type Evidence, plain } from "../../evidence.js";
+import { clipped } from "../../loop/budget.js";
+import type { Run } from "../../loop/model-call.js";
+import { type Tool, tool } from "../../loop/tool.js";
+import type { NamedFile, Reading } from "../../reading.js";
+import type * as Sandbox from "./sandbox.js";
+
+const CODE_SECONDS = 10;
+const LOAD_SECONDS = 120;
+const MOST_REQUESTS = 20;
+
+export const isSpreadsheet = ({ path }: { path: string }): boolean =>
+  /\.(xls[xmb]?|ods|[ct]sv|tab)$/i.test(path);
+
+const withoutFence = (code: string) => code.replace(/^\s*```\w*\n([^]*?)```\s*$/, "$1");
+
+function spreadsheetCalled(reading: Reading, name: string): NamedFile {
+  const sheets = reading.files().filter(isSpreadsheet);
+  const file = !name && sheets.length === 1 ? sheets[0]! : reading.fileCalled(name);
+  if (!isSpreadsheet(file)) throw new Error(`${name} is not a spreadsheet. Use search(query) for its text.`);
+  return file;
+}
+
+/** The numbers of the passages whose figures were copied into the code. A small whole number could be anything. */
+function passagesCopiedInto(code: string, { pieces }: Evidence): number[] {
+  const literals = new Set(code.match(/(?<![\w.])\d+(\.\d+)?/g)?.map(Number));
+  const inputs = pieces.filter(({ inputs }) => !inputs);
+  return inputs.flatMap(({ text, sources }) => {
+    // One that is found is struck off, so that only the best passage that has it is cited.
+    const copied = figuresIn(text).filter(({ value, kind, spelt, text: written }) => {
+      const bare = parseFloat(written.replaceAll(",", ""));
+      if (
+        spelt ||
+        kind === "year" ||
+        (kind === "amount" && Number.isInteger(value) && (value <= 12 || value === 100))
+      )
+        return false;
+      return (
+        literals.delete(value) ||
+        literals.delete(bare) ||
+        (kind === "percent" && literals.delete(value / 100))
+      );
+    });
+    return copied.length ? sources.map(({ n }) => n) : [];
+  });
+}
+
+function describe(name: string, { sheet, count, totals, others }: Sandbox.Loaded): string {
+  const about = [
+    `${count} rows`,
+    totals.length > 0 && `without the ${totals.length} of totals`,
+    others.length > 0 && `not its other tables ${JSON.stringify(others)}`,
+  ];
+  return `${[name, sheet].filter(Boolean).join(" ")}: ${about.filter(Boolean).join(", ")}`;
+}
+
+/** `question` says what a bare figure stands for, when a sentence is matched to it. */
+export const runCode = (host: Host, { settings, signal }: Run, reading: Reading, question: string): Tool =>
+  tool({
+    name: "run_code",
+    description:
+      "Run JavaScript, and get its last value. In it, table(file, sheet?) gives every row of a spreadsheet " +
+      "as an object, and search(query) gives [{file, page, text}].",
+    reach: "library",
+    input: z.object({ code: z.string().trim().min(1) }),
+    run: ({ code }, room) =>
+      withWorker<typeof Sandbox, { text: string }>(
+        { host, module: "agent/tools/code/sandbox", signal },
+        async (sandbox, within) => {
+          const { evidence } = reading;
+          const inputs = passagesCopiedInto(code, evidence);
+          const tables: string[] = [];
+
+          async function supply(request: Sandbox.Request): Promise<void> {
+            const wanted = JSON.parse(request) as { search: string } | { file: string; sheet: string };
+            if ("search" in wanted) {
+              const found = await reading.search(wanted.search, "model");
+              inputs.push(...found.map(({ n }) => n));
+              const passages = found.map(({ passage: { path, page, text } }) => ({ file: path, page, text }));
+              return sandbox.supply(request, passages);
+            }
+            const { path, name } = spreadsheetCalled(reading, wanted.file);
+            evidence.files.add(path);
+            const table = await within(LOAD_SECONDS, sandbox.supplyTable(request, path, wanted.sheet)).catch(
+              (error: unknown) => {
+                throw new Error(`${name} cannot be read. ${messageOf(error)}`);
+              },
+            );
+            const n = evidence.addTable({ path, sheet: table.sheet, rows: table.span, text: table.heading });
+            inputs.push(n);
+            tables.push(`[${n}] ${describe(name, table)}`);
+          }
+
+          const attempt = () =>
+            within(Math.min(CODE_SECONDS, settings.toolTimeout), sandbox.run(withoutFence(code)));
+          await within(LOAD_SECONDS, sandbox.ready());
+          let outcome = await attempt();
+          for (let requests = 1; "wants" in outcome; requests++) {
+            if (requests > MOST_REQUESTS)
+              throw new Error(`It may read at most ${MOST_REQUESTS} tables and searches.`);
+            await supply(outcome.wants);
+            outcome = await attempt();
+          }
+          if (outcome.error) throw new Error(plain(`${outcome.error}\n${outcome.output}`.trim()));
+          if (!outcome.output)
+            throw new Error("The code gave no value. End it with the value that you want.");
+
+          const result = clipped(outcome.output, room);
+          const subject = /\p{L}/u.test(result)
+            ? ""
+            : `${question.replace(/[?!。？！\n]|\.(?!\d)/g, " ")} = `;
+          evidence.addComputed(subject + result, [...new Set(inputs)]);
+          reading.onTopic = true;
+          return { text: plain([...tables.map((table) => `Computed from ${table}.`), result].join("\n")) };
+        },
+      ),
+  });

@@ -1,0 +1,85 @@
+import { homedir } from "node:os";
+import {
+  Client,
+  ReadBuffer,
+  serializeMessage,
+  SSEClientTransport,
+  StreamableHTTPClientTransport,
+  type Transport,
+} from "@modelcontextprotocol/client";
+import { getDefaultEnvironment } from "@modelcontextprotocol/client/stdio";
+import { once } from "node:events";
+import { readFileSync } from "node:fs";
+import { packagePath } from "../../../base/package.js";
+import { startTethered, type Tethered } from "../../../base/processes/tethered.js";
+import type { ServerConfig } from "./config.js";
+
+const KEPT_COMPLAINT = 4000;
+
+/** The library's own transport leaves a hung server, and any server's children, running when the core is killed. */
+function stdioTransport(
+  { command, args = [], env, cwd }: ServerConfig,
+  complain: (text: string) => void,
+): Transport {
+  let server: Tethered | undefined;
+  const buffer = new ReadBuffer();
+  const receive = (chunk: Buffer) => {
+    buffer.append(chunk);
+    for (let message; (message = buffer.readMessage());) transport.onmessage?.(message);
+  };
+  const transport: Transport = {
+    async start() {
+      // The folder is fixed, or a relative path would name another program wherever Lectern was started.
+      server = startTethered(command!, args, {
+        cwd: cwd ?? homedir(),
+        env: { ...getDefaultEnvironment(), ...env },
+      });
+      const { child } = server;
+      child.stdout.on("data", (chunk: Buffer) => {
+        try {
+          receive(chunk);
+        } catch {
+          complain("It wrote something that is not MCP.");
+          void transport.close();
+        }
+      });
+      child.stderr.setEncoding("utf8").on("data", complain);
+      child.on("error", () => {}).once("close", () => transport.onclose?.());
+      await once(child, "spawn");
+    },
+    send: (message) => Promise.resolve(void server?.child.stdin.write(serializeMessage(message))),
+    close() {
+      server?.end();
+      for (const stream of server?.child.stdio ?? []) stream?.destroy();
+      return Promise.resolve();
+    },
+  };
+  return transport;
+}
+
+export interface Connection {
+  client: Client;
+  /** Settles once the server has answered. */
+  opened: Promise<void>;
+  /** The end of what it has written to standard error. */
+  complaint: () => string;
+  close: () => Promise<void>;
+}
+
+/** The client declares no abilities, so a server cannot ask for the model, the user or the file system. */
+export function connect(config: ServerConfig, timeout: number): Connection {
+  const { version } = JSON.parse(readFileSync(packagePath("package.json"), "utf8")) as { version: string };
+  const client = new Client({ name: "lectern", version });
+  let complaint = "";
+  const OverHttp = config.type === "sse" ? SSEClientTransport : StreamableHTTPClientTransport;
+  const transport = config.url
+    ? // A redirection would take an approved call to a server that the user never saw.
+      new OverHttp(new URL(config.url), { requestInit: { headers: config.headers, redirect: "error" } })
+    : stdioTransport(config, (text) => (complaint = (complaint + text).slice(-KEPT_COMPLAINT)));
+  return {
+    client,
+    opened: client.connect(transport, { timeout }),
+    complaint: () => complaint,
+    close: () => transport.close().catch(() => {}),
+  };
+}
