@@ -1,15 +1,18 @@
-import { Pill, Switch, Textarea } from "@mantine/core";
+import { FileButton, Pill, Switch, Textarea } from "@mantine/core";
 import { useThrottledCallback } from "@mantine/hooks";
 import { t } from "i18next";
-import { ArrowUp, AtSign, Square } from "lucide-react";
-import { type KeyboardEvent, useRef, useState } from "react";
+import { ArrowUp, AtSign, ImagePlus, Square } from "lucide-react";
+import { type ClipboardEvent, type KeyboardEvent, useRef, useState } from "react";
 import { create } from "zustand";
+import type { Attachment } from "#core/agent/tools/pictures.js";
 import { setUi, useUi } from "../app/state.js";
 import { FileIcon } from "../common/file-icon.js";
 import { folderOf, nameOf } from "../common/format.js";
 import { IconButton } from "../common/icon-button.js";
-import { call, useCall } from "../core/client.js";
+import { Notices } from "../common/states.js";
+import { call, notifyError, useCall } from "../core/client.js";
 import { ModelMenu } from "../settings/model-picker.js";
+import { attachmentOf, Thumbnails } from "./pictures.js";
 import { type Run, startRun, stopRun } from "./runs.js";
 
 const WARM_UP_EVERY_MS = 60_000;
@@ -17,8 +20,23 @@ const WARM_UP_EVERY_MS = 60_000;
 const MENTION = /(?<![\w.])@([^\s@]*)$/;
 
 /** Outlives the view. Until the user sets `think`, the model's own habit decides. */
-const useDraft = create<{ text: string; think?: boolean }>(() => ({ text: "" }));
+const useDraft = create<{ text: string; images: Attachment[]; think?: boolean }>(() => ({
+  text: "",
+  images: [],
+}));
 const setText = (text: string) => useDraft.setState({ text });
+
+const attach = (files: File[]) =>
+  void Promise.all(files.map(attachmentOf)).then(
+    (added) => useDraft.setState(({ images }) => ({ images: [...images, ...added] })),
+    notifyError,
+  );
+
+/** A spreadsheet puts a picture of its cells on the clipboard beside their text, and the text is what was meant. */
+function onPaste({ clipboardData }: ClipboardEvent) {
+  if (clipboardData.types.includes("text/plain") && clipboardData.types.includes("text/html")) return;
+  attach([...clipboardData.files].filter(({ type }) => type.startsWith("image/")));
+}
 
 export const answerOptions = () => ({ think: useDraft.getState().think });
 
@@ -35,7 +53,7 @@ interface Props {
 }
 
 export function Composer({ chatId, run, lastScope = [] }: Props) {
-  const { text, think } = useDraft();
+  const { text, images, think } = useDraft();
   const scope = useUi((ui) => ui.scope) ?? [lastScope].flat();
   const models = useCall("chatModels", {}).data;
   const model = models?.models.find(({ name }) => name === models.current);
@@ -47,6 +65,9 @@ export function Composer({ chatId, run, lastScope = [] }: Props) {
     useCall("tree", mention && { query: mention[1], only: "searchable", limit: 8 }, { steady: true }).data
       ?.rows ?? [];
   const isRunning = run !== undefined && !run.error;
+  const cannotSee = images.length > 0 && models !== undefined && !model?.vision;
+  const canSend = text.trim() !== "" && !cannotSee;
+  const resetPicker = useRef<() => void>(null);
   const warmUp = useThrottledCallback(
     () => void call("warmUp", { chatId: chatId ?? undefined, think }).catch(() => {}),
     WARM_UP_EVERY_MS,
@@ -65,9 +86,10 @@ export function Composer({ chatId, run, lastScope = [] }: Props) {
   }
 
   function send() {
-    if (!text.trim() || isRunning) return;
+    if (!canSend || isRunning) return;
     setUi({ scope });
-    void startRun(chatId, { kind: "ask", question: text.trim(), in: scope, think });
+    void startRun(chatId, { kind: "ask", question: text.trim(), in: scope, images, think });
+    useDraft.setState({ images: [] });
     type("", null);
   }
 
@@ -130,6 +152,11 @@ export function Composer({ chatId, run, lastScope = [] }: Props) {
             ))}
           </div>
         )}
+        <Thumbnails
+          pictures={images}
+          onRemove={(index) => useDraft.setState({ images: images.toSpliced(index, 1) })}
+        />
+        {cannotSee && <Notices notices={[t("chat.cannotSee")]} />}
         <Textarea
           ref={field}
           variant="unstyled"
@@ -150,6 +177,7 @@ export function Composer({ chatId, run, lastScope = [] }: Props) {
           }}
           onBlur={() => setCaret(null)}
           onKeyDown={onKeyDown}
+          onPaste={onPaste}
         />
         <div className="row">
           <IconButton
@@ -157,6 +185,14 @@ export function Composer({ chatId, run, lastScope = [] }: Props) {
             label={t("chat.limit")}
             onClick={() => type(`${text.trimEnd()} @`.trimStart(), text.length + 2)}
           />
+          <FileButton
+            multiple
+            accept="image/png,image/jpeg,image/webp,image/gif,image/bmp,image/tiff"
+            resetRef={resetPicker}
+            onChange={(files) => (attach(files), resetPicker.current?.())}
+          >
+            {(picker) => <IconButton icon={ImagePlus} label={t("chat.attach")} {...picker} />}
+          </FileButton>
           <ModelMenu />
           {model && (
             <Switch
@@ -171,7 +207,7 @@ export function Composer({ chatId, run, lastScope = [] }: Props) {
           {isRunning ? (
             <IconButton filled icon={Square} label={t("chat.stop")} onClick={() => stopRun(run.runId)} />
           ) : (
-            <IconButton filled icon={ArrowUp} label={t("chat.send")} disabled={!text.trim()} onClick={send} />
+            <IconButton filled icon={ArrowUp} label={t("chat.send")} disabled={!canSend} onClick={send} />
           )}
         </div>
       </div>

@@ -1,6 +1,8 @@
 import { create } from "zustand";
 import { useShallow } from "zustand/shallow";
 import type { AnswerEvent, Chat, CitedText, Turn } from "#core/agent/answer.js";
+import type { Approval, Verdict } from "#core/agent/loop/approval.js";
+import type { Attachment } from "#core/agent/tools/pictures.js";
 import type { Step } from "#core/traces/trace.js";
 import { setUi, useUi } from "../app/state.js";
 import { act, call, onEvent, queries, refresh } from "../core/client.js";
@@ -9,7 +11,8 @@ import { act, call, onEvent, queries, refresh } from "../core/client.js";
 const BATCH_MS = 60;
 
 export type Request = { question: string; think?: boolean; model?: string } & (
-  { kind: "ask"; in: string[] } | { kind: "editQuestion" | "regenerate"; turnId: string }
+  | { kind: "ask"; in: string[]; images: Attachment[] }
+  | { kind: "editQuestion" | "regenerate"; turnId: string }
 );
 
 /** A question that is being answered, or that could not be asked. */
@@ -20,6 +23,8 @@ export interface Run {
   chatId: string | null;
   turnId?: string;
   working?: Extract<AnswerEvent, { type: "working" }>;
+  /** The call that waits for the user. */
+  approval?: Approval;
   steps: Step[];
   raw: string;
   thoughts: string;
@@ -47,6 +52,11 @@ export const dismissRun = (runId: string): void =>
 
 export const stopRun = (runId: string): void => void act("stop", { runId });
 
+export function answerApproval(runId: string, id: string, verdict: Verdict): void {
+  update(runId, (run) => ({ ...run, approval: undefined }));
+  void act("approve", { id, verdict });
+}
+
 export async function startRun(chatId: string | null, request: Request): Promise<void> {
   const runId = crypto.randomUUID();
   const draft = { answer: "", sentences: [], citations: [] };
@@ -59,7 +69,7 @@ export async function startRun(chatId: string | null, request: Request): Promise
   }));
   try {
     const { kind, ...input } = request;
-    const turn = await call(kind, { ...input, runId, chatId: chatId ?? undefined });
+    const turn = await call(kind, { ...input, runId, canApprove: true, chatId: chatId ?? undefined });
     applyWaiting();
     await showTurn(turn);
     dismissRun(runId);
@@ -86,8 +96,10 @@ function applied(run: Run, event: AnswerEvent): Run {
       return { ...run, chatId: event.chatId, turnId: event.turnId };
     case "working":
       return { ...run, working: event };
+    case "approval":
+      return { ...run, approval: event };
     case "step":
-      return { ...run, steps: [...run.steps, event.step] };
+      return { ...run, approval: undefined, steps: [...run.steps, event.step] };
     case "raw":
       return { ...run, raw: run.raw + event.text };
     case "thought":

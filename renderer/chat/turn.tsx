@@ -1,7 +1,7 @@
 import { Alert, Badge, Button, Loader, Textarea } from "@mantine/core";
 import { t } from "i18next";
-import { Brain, CircleAlert, Copy, Pencil, Quote, RefreshCw, ScanSearch } from "lucide-react";
-import { memo, useState } from "react";
+import { Brain, CircleAlert, Copy, Pencil, Quote, RefreshCw, ScanSearch, Wrench } from "lucide-react";
+import { type ComponentProps, memo, useState } from "react";
 import type { Turn } from "#core/agent/answer.js";
 import { inspect } from "../app/state.js";
 import { confirm } from "../common/dialogs.js";
@@ -11,8 +11,10 @@ import { IconButton } from "../common/icon-button.js";
 import { PassageCard } from "../common/passage-card.js";
 import { Notices } from "../common/states.js";
 import { Answer } from "./answer.js";
+import { ApprovalCard } from "./approval-card.js";
 import { MatchSummary, SourceList } from "./citations.js";
 import { answerOptions, isSendKey } from "./composer.js";
+import { Thumbnails } from "./pictures.js";
 import { dismissRun, type Request, type Run, startRun } from "./runs.js";
 
 interface TurnProps {
@@ -56,6 +58,7 @@ export const TurnView = memo(function TurnView({ turn, isLast, isLocked }: TurnP
         <Question
           text={turn.question}
           scope={turn.scope.in}
+          pictures={turn.pictures}
           onEdit={isLocked ? undefined : () => setEditing(true)}
         />
       )}
@@ -113,6 +116,18 @@ export const TurnView = memo(function TurnView({ turn, isLast, isLocked }: TurnP
             {t(`chat.ending.${turn.ending}`)}
           </Badge>
         )}
+        {turn.tools?.map((name) => (
+          <Badge
+            key={name}
+            component="button"
+            variant="light"
+            color="gray"
+            leftSection={<Wrench size={11} />}
+            onClick={() => inspect(turn.id, "trace")}
+          >
+            {name}
+          </Badge>
+        ))}
         <MatchSummary sentences={turn.sentences} />
         <span className="faint clip turn-model">
           {[turn.model, duration(turn.ms)].filter(Boolean).join(" · ")}
@@ -123,10 +138,14 @@ export const TurnView = memo(function TurnView({ turn, isLast, isLocked }: TurnP
 });
 
 export function RunView({ run }: { run: Run }) {
-  const { request, working, draft, error } = run;
+  const { request, working, draft, approval, error } = run;
   return (
     <section className="turn" aria-busy={!error}>
-      <Question text={request.question} scope={"in" in request ? request.in : []} />
+      <Question
+        text={request.question}
+        scope={"in" in request ? request.in : []}
+        pictures={"images" in request ? request.images : []}
+      />
       {run.thoughts && (
         <ThoughtLine text={run.thoughts.slice(-90)} onClick={() => inspect(null, "thoughts")} />
       )}
@@ -140,6 +159,8 @@ export function RunView({ run }: { run: Run }) {
             {t("common.dismiss")}
           </Button>
         </Failure>
+      ) : approval ? (
+        <ApprovalCard key={approval.id} runId={run.runId} approval={approval} />
       ) : (
         <div className="row faint">
           <Loader size={13} />
@@ -156,10 +177,12 @@ export function RunView({ run }: { run: Run }) {
 function Question({
   text,
   scope = [],
+  pictures,
   onEdit,
 }: {
   text: string;
   scope?: string | string[];
+  pictures?: ComponentProps<typeof Thumbnails>["pictures"];
   onEdit?: () => void;
 }) {
   const names = [scope].flat().map((path) => `@${nameOf(path)}`);
@@ -167,6 +190,7 @@ function Question({
     <div className="question">
       {onEdit && <IconButton icon={Pencil} label={t("chat.edit")} onClick={onEdit} />}
       <div className="bubble">
+        <Thumbnails pictures={pictures} />
         <p className="verbatim" dir="auto">
           {text}
         </p>

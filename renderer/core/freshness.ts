@@ -35,6 +35,6 @@ export function keepFresh(): void {
   // The command line may have changed the library meanwhile.
   window.addEventListener("focus", () => {
     refreshFiles();
-    void refresh("chats", "listResearch", "research", "settings", "remoteServers");
+    void refresh("chats", "listResearch", "research", "settings", "remoteServers", "mcpServers", "skills");
   });
 }

@@ -13,6 +13,7 @@ export const traitsOf = (model: ModelInfo): string =>
     model.bytes && bytes(model.bytes),
     model.thinking && t("models.thinks"),
     model.tools && t("models.tools"),
+    model.vision && t("models.vision"),
   ]
     .filter(Boolean)
     .join(" · ");

@@ -11,6 +11,7 @@ import { described, Section, TypedSetting } from "./fields.js";
 import { Memories } from "./memories.js";
 import { traitsOf } from "./model-picker.js";
 import { configure, RemoteServers } from "./remote-servers.js";
+import { Skills, Tools } from "./tools.js";
 import "./settings.css";
 
 export function SettingsView() {
@@ -24,6 +25,8 @@ export function SettingsView() {
               <Answers settings={settings} />
               <Appearance />
               <Memories isOn={settings.memory} />
+              <Tools settings={settings} />
+              <Skills settings={settings} />
               <Retrieval settings={settings} />
               <OtherServer settings={settings} />
               <Storage settings={settings} />

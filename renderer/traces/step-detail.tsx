@@ -1,6 +1,8 @@
 import { t } from "i18next";
 import { Copy } from "lucide-react";
-import type { ModelStep, Step } from "#core/traces/trace.js";
+import type { ModelStep, Step, ToolStep } from "#core/traces/trace.js";
+import { Answer } from "../chat/answer.js";
+import { PictureView } from "../chat/pictures.js";
 import { copyText } from "../common/files.js";
 import { count, duration } from "../common/format.js";
 import { IconButton } from "../common/icon-button.js";
@@ -12,15 +14,41 @@ const json = (value: unknown) => JSON.stringify(value, null, 2);
 export const rawOutputOf = ({ output: { thinking, text, calls } }: ModelStep): string =>
   [thinking, text, calls.length && json(calls)].filter(Boolean).join("\n");
 
-function Block({ title, text }: { title: string; text: string }) {
+/** Its fence is longer than any run of backticks in the code, which therefore stays code. */
+function Code({ text }: { text: string }) {
+  const fence = "`".repeat(Math.max(2, ...(text.match(/`+/g) ?? []).map(({ length }) => length)) + 1);
+  return <Answer cited={{ answer: `${fence}js\n${text}\n${fence}`, sentences: [], citations: [] }} />;
+}
+
+function Block({ title, text, isCode }: { title: string; text: string; isCode?: boolean }) {
   return (
     <div>
       <div className="row">
         <h3 className="faint grow">{title}</h3>
         <IconButton icon={Copy} label={t("common.copy")} onClick={() => copyText(text)} />
       </div>
-      <pre className="code">{text}</pre>
+      {isCode ? <Code text={text} /> : <pre className="code">{text}</pre>}
     </div>
+  );
+}
+
+function ToolDetail({
+  step: { name, arguments: given, permission, outcome, observation, picture },
+}: {
+  step: ToolStep;
+}) {
+  const code = name === "run_code" && (given as { code?: unknown } | undefined)?.code;
+  return (
+    <>
+      {typeof code === "string" ? (
+        <Block title={t("step.code")} text={code} isCode />
+      ) : (
+        <Block title={t("step.arguments")} text={json(given)} />
+      )}
+      {permission && <p className="faint">{t(`step.permission.${permission}`)}</p>}
+      <Block title={t(`step.observation.${outcome}`)} text={observation} />
+      {picture && <PictureView picture={picture} />}
+    </>
   );
 }
 
@@ -49,10 +77,10 @@ export function StepDetail({ step }: { step: Step }) {
             <p className="faint">{t("step.firstOutput", { time: duration(step.firstChunkMs) })}</p>
           )}
           <Notices notices={step.error ? [step.error] : []} />
-          {messages.map(({ role, content, calls }, i) => (
+          {messages.map(({ role, content, calls, pictures = [] }, i) => (
             <Block
               key={i}
-              title={`${t("step.prompt")} · ${role}`}
+              title={[t("step.prompt"), role, ...pictures.map(({ name }) => name)].join(" · ")}
               text={calls?.length ? `${content}\n${json(calls)}` : content}
             />
           ))}
@@ -62,12 +90,7 @@ export function StepDetail({ step }: { step: Step }) {
       );
     }
     case "tool":
-      return (
-        <>
-          <Block title={t("step.arguments")} text={json(step.arguments)} />
-          <Block title={t(`step.observation.${step.outcome}`)} text={step.observation} />
-        </>
-      );
+      return <ToolDetail step={step} />;
     case "rewrite":
       return <Block title={t("step.queries")} text={step.queries.join("\n")} />;
     case "memory":

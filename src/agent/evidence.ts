@@ -63,11 +63,14 @@ export class Evidence {
     return this.add([{ ...table, id: this.tableIds.get(key)!, page: null, score: 1 }])[0]!.n;
   }
 
-  /** For a tool that computes: a sentence that rests on its result cites the passages with these numbers. */
-  addComputed(text: string, numbers: number[]): void {
+  /**
+   * For a tool that computes: a sentence that rests on its result cites the passages with these numbers.
+   * `head` says what its lines are about.
+   */
+  addComputed(text: string, numbers: number[], head = ""): void {
     const isOwn = (n: number) => (piece: Piece) => piece.sources[0]?.n === n && !piece.inputs;
     const inputs = numbers.flatMap((n) => this.pieces.findLast(isOwn(n)) ?? []);
-    this.pieces.push({ text, sources: inputs.flatMap(({ sources }) => sources), head: "", inputs });
+    this.pieces.push({ text, sources: inputs.flatMap(({ sources }) => sources), head, inputs });
   }
 }
 

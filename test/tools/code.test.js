@@ -8,7 +8,10 @@ import { agentWithUser, calling, offeredIn } from "./support.js";
 
 const REGIONS = ["North", "South", "West"];
 const ORDERS = Array.from({ length: 900 }, (_, i) => [`A-${i}`, REGIONS[i % 3], 1000 + i]);
-const SALES = ["Order,Region,Sales", ...ORDERS.map(([id, region, sales]) => `${id},${region},"$${sales.toLocaleString("en")}"`)].join("\n");
+const SALES = [
+  "Order,Region,Sales",
+  ...ORDERS.map(([id, region, sales]) => `${id},${region},"$${sales.toLocaleString("en")}"`),
+].join("\n");
 const code = (code) => calling("run_code", { code });
 const recordsOf = async (text) => (await readRecords(Buffer.from(text)))[0];
 
@@ -18,28 +21,54 @@ test("a total is computed over every row, cites them, and replays", async () => 
   const answer = "Total sales in the North are $434,550. Total sales in the South are $999,999.";
   const turn = await use("What are the total sales by region?", code(sums), { answer });
 
-  expect(promptOf(server.requests[0])).toContain('table("sales.csv"), with the columns Order | Region | Sales');
+  expect(promptOf(server.requests[0])).toContain(
+    'table("sales.csv"), with the columns Order | Region | Sales',
+  );
   expect(turn.step.observation).toMatch(/sales.csv: 900 rows.\nNorth: 434550\nSouth: 434850\nWest: 435150$/);
   expect(turn.sentences.map(({ supported }) => supported)).toEqual([true, false]);
   const cited = turn.citations.find(({ n }) => n === turn.sentences[0].citations[0]);
-  expect(cited).toMatchObject({ path: join(docs, "sales.csv"), rows: [2, 901], quote: "Order | Region | Sales" });
+  expect(cited).toMatchObject({
+    path: join(docs, "sales.csv"),
+    rows: [2, 901],
+    quote: "Order | Region | Sales",
+  });
   expect(await lectern.call("replay", { traceId: turn.traceId })).toMatchObject({ same: true });
 
-  const scoped = await use("Calculate the rent", code('table("sales.csv").length'), { in: join(docs, "lease.txt") });
+  const scoped = await use("Calculate the rent", code('table("sales.csv").length'), {
+    in: join(docs, "lease.txt"),
+  });
   expect(scoped.step.observation).toMatch(/no document called sales.csv/);
   await lectern.call("clearQuotations", { paths: [join(docs, "sales.csv")] });
   expect(JSON.stringify(await lectern.call("chat", { chatId: turn.chatId }))).not.toContain("434");
 });
 
+test("computed figures are matched in Chinese too, each to its own line", async () => {
+  const rows = ORDERS.map(([id, , sales], i) => [id, ["华北", "华南", "西南"][i % 3], sales].join());
+  const { use } = await agentWithUser({ files: { "订单.csv": ["单号,地区,销售额", ...rows].join("\n") } });
+  const sums =
+    'table("订单.csv").reduce((all, row) => ({ ...all, [row.地区]: (all[row.地区] ?? 0) + row.销售额 }), {})';
+  const answer = "华北地区的总销售额是434,550元。华南地区的总销售额是435,150元。";
+  const { sentences } = await use("各地区的总销售额是多少？", code(sums), { answer });
+  expect(sentences.map(({ supported }) => supported)).toEqual([true, false]);
+});
+
 test("a model without native calls computes what no search finds, and its prompt starts as ever", async () => {
   const { use, server } = await agentWithUser({ models: [{ name: "scripted" }] });
-  const written = (code) => `<tool_call>${JSON.stringify({ name: "run_code", arguments: { code } })}</tool_call>`;
-  const turn = await use("What is 1234 * 5678?", written("1234 * 5678"), { answer: "1234 * 5678 is 7,006,652." });
+  const written = (code) =>
+    `<tool_call>${JSON.stringify({ name: "run_code", arguments: { code } })}</tool_call>`;
+  const turn = await use("What is 1234 * 5678?", written("1234 * 5678"), {
+    answer: "1234 * 5678 is 7,006,652.",
+  });
   expect(turn).toMatchObject({ found: true, tools: ["run_code"], sentences: [{ supported: true }] });
   expect(await use("What is 1234 * 5678?", "It is 7,000,001.")).toMatchObject({ found: false });
 
-  const yearly = await use("Calculate the yearly rent", written("1577 * 12"), { answer: "The yearly rent is 18,924 euros." });
-  expect(yearly).toMatchObject({ sentences: [{ supported: true }], citations: [{ quote: expect.stringContaining("1,577") }] });
+  const yearly = await use("Calculate the yearly rent", written("1577 * 12"), {
+    answer: "The yearly rent is 18,924 euros.",
+  });
+  expect(yearly).toMatchObject({
+    sentences: [{ supported: true }],
+    citations: [{ quote: expect.stringContaining("1,577") }],
+  });
   await use("How much is the rent?", "It is 1,577 euros.");
   expect(server.requests[0].messages[0]).toEqual(server.requests.at(-1).messages[0]);
   expect(promptOf(server.requests.at(-1))).not.toMatch(/run_code|Today|skill/);
@@ -48,10 +77,16 @@ test("a model without native calls computes what no search finds, and its prompt
 test("code has limits, no way out, and errors that say how to mend it", async () => {
   const { use, lectern } = await agentWithUser({ files: { ...DOCUMENTS, "sales.csv": SALES } });
   const result = async (text) => (await use("Calculate the rent", code(text))).step.observation;
-  expect(await result("[typeof require, typeof process, typeof fetch, typeof std, typeof os].join()")).toBe(Array(5).fill("undefined").join());
+  expect(await result("[typeof require, typeof process, typeof fetch, typeof std, typeof os].join()")).toBe(
+    Array(5).fill("undefined").join(),
+  );
   expect(await result('await import("node:fs")')).toMatch(/^Error: .*could not load module/);
-  expect(await result('const [hit] = await search("boiler"); console.log(0.1 + 0.2); return hit.text')).toMatch(/^0.3\n[^]*Maria Keller/);
-  expect(await result("table().map((row) => row.Amount)")).toContain('no column "Amount". The columns are ["Order","Region","Sales"]');
+  expect(
+    await result('const [hit] = await search("boiler"); console.log(0.1 + 0.2); return hit.text'),
+  ).toMatch(/^0.3\n[^]*Maria Keller/);
+  expect(await result("table().map((row) => row.Amount)")).toContain(
+    'no column "Amount". The columns are ["Order","Region","Sales"]',
+  );
   expect(await result("for (;;) console.log('more')")).toMatch(/^more\n[^]{0,9000}…/);
   expect(await result("const all = []; for (;;) all.push(new ArrayBuffer(1e8))")).toMatch(/more than 512 MB/);
   expect(await result("(function deep() { deep(); })()")).toMatch(/^Error: .*stack/);
@@ -63,7 +98,10 @@ test("the date is told only where it matters", async () => {
   const { use, server, lectern } = await agentWithUser({ models: [{ name: "scripted" }] });
   server.replies = (request) => `Today is ${/now (\w+, \d+ \w+ \d+)/.exec(promptOf(request))[1]}.`;
   const turn = await lectern.call("ask", { question: "What is today's date?" });
-  expect(turn).toMatchObject({ found: true, answer: expect.stringContaining(String(new Date(turn.askedAt).getFullYear())) });
+  expect(turn).toMatchObject({
+    found: true,
+    answer: expect.stringContaining(String(new Date(turn.askedAt).getFullYear())),
+  });
   expect(turn.sentences).toMatchObject([{ supported: true }]);
   expect(await use("Who won the match yesterday?", "Rovers.")).toMatchObject({ found: false });
   expect(server.requests.map(offeredIn)).toEqual([[]]);
@@ -94,7 +132,9 @@ test("a workbook gives stored values, not rounded ones, and no totals", async ()
 });
 
 test("a column of text decides as a whole what its numbers are", async () => {
-  const { columns, rows } = await recordsOf("城市;邮编;金额;比例;盈亏\n北京;01234;1.200;16%;($5.50)\n上海;20000;3,5;-;+7\n合计;;;;1.5");
+  const { columns, rows } = await recordsOf(
+    "城市;邮编;金额;比例;盈亏\n北京;01234;1.200;16%;($5.50)\n上海;20000;3,5;-;+7\n合计;;;;1.5",
+  );
   expect(columns).toEqual(["城市", "邮编", "金额", "比例", "盈亏"]);
   expect(rows).toEqual([
     ["北京", "01234", 1200, 0.16, -5.5],
@@ -104,10 +144,21 @@ test("a column of text decides as a whole what its numbers are", async () => {
 });
 
 test("amounts come back as they were written, in either style", async () => {
-  const amounts = fc.array(fc.integer({ min: -1e11, max: 1e11 }).map((cents) => cents / 100), { minLength: 1 });
-  const property = fc.asyncProperty(amounts, fc.constantFrom("en", "de", "fr", "en-IN"), async (values, locale) => {
-    const lines = values.map((value) => `x\t${value.toLocaleString(locale, { style: "currency", currency: "EUR" })}`);
-    expect((await recordsOf(["Name\tAmount", ...lines].join("\n"))).rows.map(([, value]) => value)).toEqual(values);
-  });
+  const amounts = fc.array(
+    fc.integer({ min: -1e11, max: 1e11 }).map((cents) => cents / 100),
+    { minLength: 1 },
+  );
+  const property = fc.asyncProperty(
+    amounts,
+    fc.constantFrom("en", "de", "fr", "en-IN"),
+    async (values, locale) => {
+      const lines = values.map(
+        (value) => `x\t${value.toLocaleString(locale, { style: "currency", currency: "EUR" })}`,
+      );
+      expect((await recordsOf(["Name\tAmount", ...lines].join("\n"))).rows.map(([, value]) => value)).toEqual(
+        values,
+      );
+    },
+  );
   await fc.assert(property, { seed: 7, numRuns: 200 });
 });

@@ -89,7 +89,7 @@ export class Matcher {
   match(sentence: string, hints: number[] = []): Match {
     this.readNewPieces();
     const { terms, figures } = wordingOf(sentence);
-    const spans = this.closestSpans(terms, figures, hints);
+    const spans = resultsAlone(this.closestSpans(terms, figures, hints), figures);
     if (!spans.length) return NO_SOURCE;
 
     const words = spans.map(({ text }) => text).join("\n");
@@ -213,6 +213,13 @@ const isHeading = ({ piece, text }: Span) =>
 
 const holds = ({ figures, scales }: Span, claimed: Figure) =>
   figures.some((figure) => agrees(claimed, figure, scales));
+
+/** A computed figure rests on its result. Beside it, the sentence that gave the input would seem to contradict it. */
+function resultsAlone(spans: Span[], figures: Figure[]): Span[] {
+  const results = spans.filter(({ piece }) => piece.inputs?.length);
+  const isComputed = (figure: Figure) => results.some((span) => holds(span, figure));
+  return figures.length && figures.every(isComputed) ? results : spans;
+}
 
 const isHinted = ({ piece }: Span, hints: number[]) => piece.sources.some(({ n }) => hints.includes(n));
 

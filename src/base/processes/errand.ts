@@ -1,5 +1,5 @@
 import type { Host } from "./host.js";
-import { startWorker, type Worker, WorkerHung } from "./worker.js";
+import { startWorker, type Worker, WorkerDied, WorkerHung } from "./worker.js";
 
 /** Gives what a call to the worker gives, or ends the worker after so many seconds. */
 export type Within = <T>(seconds: number, call: Promise<T>) => Promise<T>;
@@ -13,9 +13,13 @@ export async function withWorker<Module extends object, T>(
   const worker = startWorker<Module>(host, module);
   const stop = () => void worker.stop();
   const within: Within = (seconds, call) => {
-    const hung = () => void worker.stop(new WorkerHung(`It did not finish in ${seconds} seconds.`));
+    const hung = () => void worker.stop(new WorkerHung(`did not finish in ${seconds} seconds`));
     const timer = setTimeout(hung, seconds * 1000);
-    return call.finally(() => clearTimeout(timer));
+    return call
+      .catch((error: unknown) => {
+        throw error instanceof WorkerDied ? new Error(`It ${error.message}.`) : error;
+      })
+      .finally(() => clearTimeout(timer));
   };
   signal.addEventListener("abort", stop);
   try {

@@ -114,7 +114,7 @@ export const runCode = (host: Host, { settings, signal }: Run, reading: Reading,
           const subject = /\p{L}/u.test(result)
             ? ""
             : `${question.replace(/[?!。？！\n]|\.(?!\d)/g, " ")} = `;
-          evidence.addComputed(subject + result, [...new Set(inputs)]);
+          evidence.addComputed(subject + result, [...new Set(inputs)], question);
           reading.onTopic = true;
           return { text: plain([...tables.map((table) => `Computed from ${table}.`), result].join("\n")) };
         },
