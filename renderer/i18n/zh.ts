@@ -355,7 +355,7 @@ export const zh: Translation<typeof en> = {
     removeTitle: "要从资料库移除吗？",
     removeMessage: "Lectern 将清除从“{{name}}”读取的内容。你的文件不受影响。",
     clearQuotations: "同时清除对话、研究和追踪记录中的引文",
-    quotedIn: "有 {{chats}} 个对话、{{traces}} 条追踪记录引用了它。报告：{{reports}}。",
+    quotedIn: "有 {{chats}} 个对话、{{reports}} 份报告、{{traces}} 条追踪记录引用了它。",
     removed: "已移除“{{name}}”。",
     excluded: "已排除“{{name}}”。选择“加入”即可恢复。",
     unlock: "解锁",

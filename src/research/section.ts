@@ -8,7 +8,7 @@ import { analyse } from "./roles/analyst.js";
 import { investigate } from "./roles/researcher.js";
 import { type Form, write, type Written } from "./roles/writer.js";
 import { extracts } from "./statements.js";
-import { shareIn, subjectOf } from "./wording.js";
+import { shareIn, subjectOf, wordsLacking } from "./wording.js";
 
 export type Library = ConstructorParameters<typeof Reading>[0];
 
@@ -56,7 +56,7 @@ export async function researchSection(
     question,
     query,
     searches,
-    breadth: isSection ? BREADTH : undefined,
+    ...(isSection && { breadth: BREADTH, aspect: wordsLacking(question, subject).join(" ") }),
   });
   const { passages, pieces } = dossier;
   const comparisons = isSection ? await analyse(run, pieces, query) : [];

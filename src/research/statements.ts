@@ -4,7 +4,7 @@ import { termsOf } from "../agent/citations/terms.js";
 import type { Piece } from "../agent/evidence.js";
 import type { Statement } from "./research.js";
 import { oneLine } from "./roles/role.js";
-import { shareIn, withoutRepeats } from "./wording.js";
+import { bearsOn, withoutRepeats } from "./wording.js";
 
 /** Fewer make a label or a scrap. */
 const LEAST_TERMS = 2;
@@ -27,7 +27,7 @@ export function extracts(pieces: Piece[], question: string, most: number, spread
     .flatMap((group) =>
       new Matcher(group, question)
         .closestToQuestion(most)
-        .filter((span) => isTelling(span) && (!spread || shareIn(question, span.text) > 0))
+        .filter((span) => isTelling(span) && (!spread || bearsOn(question, span.text)))
         .map((span, rank) => ({ span, rank })),
     )
     .sort((a, b) => a.rank - b.rank);

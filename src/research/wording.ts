@@ -1,9 +1,18 @@
+import { mentions, namesIn } from "../agent/citations/names.js";
 import { shareKnown, termsOf } from "../agent/citations/terms.js";
 import { isUnspaced } from "../base/text/words.js";
 
 /** The share of a text's telling words that another has. */
 export const shareIn = (text: string, other: string): number =>
   shareKnown([...new Set(termsOf(text))], new Set(termsOf(other)));
+
+/** Whether a sentence has a word of the question and, if that has an acronym or a code such as MERS, one of those. */
+export function bearsOn(question: string, sentence: string): boolean {
+  const codes = namesIn(question).filter(({ text }) => /.\p{Lu}|\d/u.test(text));
+  return (
+    shareIn(question, sentence) > 0 && (!codes.length || codes.some(({ text }) => mentions(sentence, text)))
+  );
+}
 
 /** The telling words of a text that another lacks, as they are written. */
 export function wordsLacking(text: string, other: string): string[] {

@@ -17,6 +17,8 @@ export interface Inquiry {
   question: string;
   /** The first search's. */
   query: string;
+  /** What the question asks beyond the report's subject, which any passage on that subject would seem to answer. */
+  aspect?: string;
   /** Whole passages for the first search to bring. Without it, as little as will do. */
   breadth?: number;
   searches: number;
@@ -66,6 +68,7 @@ class Researcher {
 
   async finish(): Promise<Dossier> {
     await this.begin();
+    await this.checkAspect();
     let ending: string | undefined;
     for (let made = 1; made < this.inquiry.searches && !ending; made++) ending = await this.goOn();
     if (this.inquiry.searches > 1)
@@ -99,6 +102,14 @@ class Researcher {
     }
   }
 
+  /** Passages with no word of the aspect may say it in other words, but not if the library has nothing on it. */
+  private async checkAspect(): Promise<void> {
+    const { aspect } = this.inquiry;
+    const { passages } = this;
+    if (!aspect || !passages.length || shareIn(aspect, this.text) > 0) return;
+    this.passages = (await this.search(aspect, "app", 1)) ? passages : [];
+  }
+
   /** One more round. Returns why there should be no other, if so. */
   private async goOn(): Promise<string | undefined> {
     const { model } = this.run;
@@ -107,13 +118,19 @@ class Researcher {
     const wanted = model && (await this.whatIsMissing({ ...this.run, model }));
     if (wanted === "") return "Nothing is missing.";
     if (wanted && this.isNew(wanted)) {
-      this.wanted.set(wanted, await this.search(wanted, "model", FOLLOW_UP_PASSAGES));
+      // A name out of the passages only says where to look, and not for what.
+      const isPointer = !wordsLacking(wanted, this.text).length;
+      const query = isPointer ? [wanted, ...this.lacking()].join(" ") : wanted;
+      const isFound = await this.search(query, "model", FOLLOW_UP_PASSAGES);
+      this.asked.push(wanted);
+      if (!isPointer) this.wanted.set(wanted, isFound);
       if (this.passages.length === before && model.info.tools)
         await this.lookWithTools({ ...this.run, model }, wanted);
+    } else {
+      // A weak model asks for what it has asked before.
+      const lead = this.ownLead();
+      if (lead && this.isNew(lead)) await this.search(lead, "app", FOLLOW_UP_PASSAGES);
     }
-    // A weak model asks for what it has been shown.
-    const lead = this.passages.length === before && this.ownLead();
-    if (lead && this.isNew(lead)) await this.search(lead, "app", FOLLOW_UP_PASSAGES);
     return this.passages.length > before ? undefined : "The search brought nothing new.";
   }
 
@@ -121,17 +138,27 @@ class Researcher {
     return !this.asked.some((earlier) => repeats(query, earlier) && shareIn(earlier, query) > 0.6);
   }
 
-  /** What the closest sentence names besides, with the words of the question that it lacks. */
+  /** The sentence that comes closest to the question. */
+  private get closest(): string {
+    return new Matcher(this.pieces, this.inquiry.query).closestToQuestion(1)[0]?.text ?? "";
+  }
+
+  /** The words of the question that it lacks. */
+  private lacking(): string[] {
+    return wordsLacking(this.inquiry.query, this.closest);
+  }
+
+  /** Those words, with what it names besides. */
   private ownLead(): string | undefined {
     const { query } = this.inquiry;
-    const [closest] = new Matcher(this.pieces, query).closestToQuestion(1);
-    if (!closest) return undefined;
-    const names = namesIn(closest.text).filter(({ text, opening }) => !opening && !mentions(query, text));
-    const lacking = wordsLacking(query, closest.text);
-    const isTelling = names.length > 0 || wordsLacking(query, this.text).length > 1;
-    return isTelling && lacking.length
-      ? [...lacking, ...new Set(names.map(({ text }) => text))].join(" ")
-      : undefined;
+    const names = namesIn(this.closest).filter(({ text, opening }) => !opening && !mentions(query, text));
+    const lacking = this.lacking();
+    // A word by itself would find anything.
+    const isTelling =
+      this.passages.length > 0 &&
+      lacking.length > 0 &&
+      (names.length > 0 || wordsLacking(query, this.text).length > 1);
+    return isTelling ? [...lacking, ...new Set(names.map(({ text }) => text))].join(" ") : undefined;
   }
 
   /** Empty if nothing is. Undefined if the reply cannot be read. */
@@ -165,7 +192,7 @@ class Researcher {
         opening: () => ({ messages: [{ role: "user", content }], leftOut: [] }),
       },
     );
-    if (this.keep(pieces.slice(known).flatMap(({ sources }) => sources))) this.wanted.set(wanted, true);
+    if (this.keep(pieces.slice(known).flatMap(({ sources }) => sources))) this.wanted.delete(wanted);
   }
 
   /** Returns whether it found anything on the query's subject. Nothing else is kept. */
