@@ -32,7 +32,7 @@ export interface Outcome {
 export const BEGIN_SECTION = "begin-section";
 
 const BREADTH = 4;
-/** Quotations stand in for a draft of which fewer than `least` sentences are left. */
+/** Quotations stand in for a draft of which the reviewer leaves fewer than `least` sentences. */
 const SENTENCES = { section: { least: 2, quoted: 4 }, answer: { least: 1, quoted: 2 } };
 
 /** Takes one heading through the researcher, the analyst, the writer and the reviewer. It stores nothing. */
@@ -61,15 +61,15 @@ export async function researchSection(
   const { passages, pieces } = dossier;
   const comparisons = isSection ? await analyse(run, pieces, query) : [];
 
-  let written: Written = { statements: [], refusals: [] };
+  let written: Written = { statements: [], refusals: [], isWhole: false };
   if (model && passages.length) {
     const disagree = comparisons.some(({ verdict }) => verdict === "conflict");
     const advice = disagree ? "The passages disagree: say what each says. " : "";
     written = await write({ ...run, model }, dossier, { question, form, advice });
   }
-  const { statements, refusals } = written;
+  const { statements, refusals, isWhole } = written;
   const { least, quoted } = SENTENCES[form];
-  if (passages.length && statements.length < least && !refusals.length) {
+  if (!dossier.isGuess && !isWhole && statements.length < least && !refusals.length) {
     if (model) recorder.decide("quote", "Too little of the draft is borne out by the passages.");
     const used = statements.flatMap(({ sources }) => sources.map(({ quote }) => quote)).join("\n");
     const unused = extracts(pieces, query, quoted, isSection).filter(

@@ -4,10 +4,12 @@ import { termsOf } from "../agent/citations/terms.js";
 import type { Piece } from "../agent/evidence.js";
 import type { Statement } from "./research.js";
 import { oneLine } from "./roles/role.js";
-import { bearsOn, withoutRepeats } from "./wording.js";
+import { bearsOn, shareIn, withoutRepeats } from "./wording.js";
 
 /** Fewer make a label or a scrap. */
 const LEAST_TERMS = 2;
+/** How much of the question a sentence must have, as a share of what the best has. */
+const LEAST_OF_BEST = 0.6;
 
 export function statementOf(text: string, spans: Span[]): Statement {
   const sources = assemble([{ text, spans }]).citations.map(({ n, ...source }) => source);
@@ -31,7 +33,9 @@ export function extracts(pieces: Piece[], question: string, most: number, spread
         .map((span, rank) => ({ span, rank })),
     )
     .sort((a, b) => a.rank - b.rank);
-  return withoutRepeats(ranked, ({ span }) => span.text)
+  const best = Math.max(...ranked.map(({ span }) => shareIn(question, span.text)));
+  const close = ranked.filter(({ span }) => !spread || shareIn(question, span.text) >= LEAST_OF_BEST * best);
+  return withoutRepeats(close, ({ span }) => span.text)
     .slice(0, most)
     .map(({ span }) => quotationOf(span));
 }

@@ -1,6 +1,8 @@
+import { figuresIn } from "../agent/citations/figures.js";
 import { mentions, namesIn } from "../agent/citations/names.js";
+import { differingDenial } from "../agent/citations/negation.js";
 import { shareKnown, termsOf } from "../agent/citations/terms.js";
-import { isUnspaced } from "../base/text/words.js";
+import { isUnspaced, wordsOf } from "../base/text/words.js";
 
 /** The share of a text's telling words that another has. */
 export const shareIn = (text: string, other: string): number =>
@@ -24,9 +26,26 @@ export function wordsLacking(text: string, other: string): string[] {
     );
 }
 
-/** Whether a text says little that an earlier one did not. Another figure is always news. */
-export const repeats = (text: string, earlier: string): boolean =>
-  shareIn(text, earlier) >= 0.85 && (text.match(/\d+/g) ?? []).every((digits) => earlier.includes(digits));
+/** So many words in a row make a clause. */
+const CLAUSE = { spaced: 8, unspaced: 28 };
+
+function sharesClause(text: string, other: string): boolean {
+  const [words, others] = [wordsOf(text), ` ${wordsOf(other).join(" ")} `];
+  const length = CLAUSE[isUnspaced(text) ? "unspaced" : "spaced"];
+  return words.slice(length - 1).some((_, i) => others.includes(` ${words.slice(i, i + length).join(" ")} `));
+}
+
+/** Whether a text says again what an earlier one did. Another figure, name or denial is always news. */
+export function repeats(text: string, earlier: string): boolean {
+  const share = shareIn(text, earlier);
+  if (share < 0.85 && !(share >= 0.5 && sharesClause(text, earlier))) return false;
+  const known = figuresIn(earlier).map(({ value }) => value);
+  return (
+    figuresIn(text).every(({ value }) => known.includes(value)) &&
+    namesIn(text).every((name) => mentions(earlier, name.text)) &&
+    !differingDenial(text, earlier)
+  );
+}
 
 /** Each item that repeats none before it. */
 export const withoutRepeats = <T>(items: T[], textOf: (item: T) => string): T[] =>
@@ -42,4 +61,6 @@ const FRAMES = [
 
 /** A request without the words that only ask for a report, which no document will echo. */
 export const subjectOf = (topic: string): string =>
-  FRAMES.reduce((rest, frame) => rest.replace(frame, ""), topic).trim() || topic;
+  FRAMES.reduce((rest, frame) => rest.replace(frame, ""), topic)
+    .replace(/[\s?？.。]+$/, "")
+    .trim() || topic;

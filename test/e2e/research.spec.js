@@ -19,7 +19,10 @@ async function exported(app, page, path, [menu, format]) {
 }
 
 async function check(page, name) {
-  const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
+  const { violations } = await new AxeBuilder({ page })
+    .setLegacyMode()
+    .options({ preload: false, resultTypes: ["violations"] })
+    .analyze();
   expect(violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`)).toEqual([]);
   await page.screenshot({ path: test.info().outputPath(`${name}.png`) });
 }
@@ -61,7 +64,7 @@ test("an edited outline runs, stops, resumes after a restart, and gives a report
   model.replies = playing({ write });
   ({ app, page } = await launch({ env: { OLLAMA_HOST: model.host } }));
   await expect(status()).toHaveText("Finished · 3 of 3 sections");
-  await expect(page.getByRole("article").getByRole("heading", { level: 3 })).toHaveText([
+  await expect(page.getByRole("main").getByRole("heading", { level: 3 })).toHaveText([
     "Rent",
     "Wheel",
     "Flood insurance",
@@ -71,6 +74,7 @@ test("an edited outline runs, stops, resumes after a restart, and gives a report
   await expect(page.getByRole("list", { name: "What the documents did not cover" })).toHaveText(
     "Flood insurance",
   );
+  await expect(page.locator("blockquote")).toHaveCount(0);
   await tab(page, "Trace").click();
   await expect(inspector(page).getByText(/^writer · /)).toHaveCount(2);
   await button(page.getByRole("list", { name: "References" }), /lease\.pdf.*p\. 2/).click();

@@ -5,6 +5,7 @@ import MarkdownIt from "markdown-it";
 import { expect, test } from "vitest";
 import { compose } from "../../src/research/report/compose.js";
 import { asDocument } from "../../src/research/report/markdown.js";
+import { repeats } from "../../src/research/wording.js";
 import { NATIVE, promptOf } from "../support/agent.js";
 import { MILLS, researchWith } from "../support/research.js";
 import { OUTLINE } from "../support/roles.js";
@@ -179,6 +180,39 @@ test("two years' figures are set side by side, and never called a disagreement",
   });
   expect(report).toMatch(/side by side:\*\n\n> .*4\.1 million.*\n\n> .*5\.3 million/);
   expect(report).not.toContain("disagree");
+});
+
+test("without a model, reports of one kind are compared under the headings that they share", async () => {
+  const year = (revenue, staff, extra) =>
+    `# Annual report\n\n## Revenue\n\nRevenue was ${revenue} million euros.\n\n## Staff\n\nThe staff numbered ${staff} people.\n\n## ${extra}\n\nLittle happened.`;
+  const { research } = await researchWith({
+    files: { "2023.md": year(4.1, 31, "Flood"), "2024.md": year(5.3, 38, "Jubilee") },
+  });
+  const { report, sections } = await research({ topic: "Compare these two annual reports", model: "none" });
+  expect(sections.map(({ heading }) => heading)).toEqual(["Revenue", "Staff"]);
+  expect(report).toMatch(
+    /## Staff\n\n\*.*side by side:\*\n\n> The staff numbered 31 people\. \[3\]\n\n> The staff numbered 38 people\. \[4\]\n\n##/,
+  );
+});
+
+test.each([
+  ["It harms the lungs, while the other virus also leads to kidney failure in some cases.", true],
+  ["The first causes illness, while the other virus also leads to kidney failure in 12 cases.", false],
+  [
+    "The first causes illness in Oman, while the other virus also leads to kidney failure in some cases.",
+    false,
+  ],
+  [
+    "The first does not cause illness, while the other virus also leads to kidney failure in some cases.",
+    false,
+  ],
+])("whether %j is a repeat", (text, isRepeat) => {
+  expect(
+    repeats(
+      text,
+      "The first causes illness, while the other virus also leads to kidney failure in some cases.",
+    ),
+  ).toBe(isRepeat);
 });
 
 test("a model that writes only nonsense still leaves a sourced report", async () => {

@@ -1,18 +1,19 @@
 import { basename } from "node:path";
 import { z } from "zod";
-import type { Numbered } from "../../agent/evidence.js";
 import { clipped } from "../../agent/loop/budget.js";
 import type { ModelRun, Run } from "../../agent/loop/model-call.js";
 import { inLanguageOf } from "../../agent/prompt.js";
-import type { Reading } from "../../agent/reading.js";
+import type { NamedFile, Reading } from "../../agent/reading.js";
 import type { ChatModel } from "../../inference/chat/chat-model.js";
 import { phrasesFor } from "../report/phrases.js";
-import type { Heading } from "../research.js";
+import type { Heading, Statement } from "../research.js";
+import { extracts } from "../statements.js";
 import { subjectOf, withoutRepeats } from "../wording.js";
+import { areCompared } from "./researcher.js";
 import { consultFor, oneLine } from "./role.js";
 
 const SURVEYED = 8;
-const GLIMPSE_TOKENS = 40;
+const GLIMPSE_TOKENS = 60;
 const MOST_SECTIONS = 5;
 const MOST_TOKENS = 320;
 const TITLE_TOKENS = 30;
@@ -30,14 +31,31 @@ export async function plan(
 ): Promise<Heading[]> {
   const { model, recorder } = run;
   const survey = await reading.search(subjectOf(topic), "app", SURVEYED);
-  const drafted = model ? await draft({ ...run, model }, topic, survey) : [];
+  const files = reading.files();
+  const contents = areCompared(files) ? files.map((file) => contentsOf(reading, file)) : [];
+  const sentences = extracts(reading.evidence.pieces, subjectOf(topic), SURVEYED, true);
+  const glimpses = [
+    ...contents.map(({ name, headings }) => [name, ...headings].join("; ")),
+    ...(sentences.length ? sentences : survey.map(({ passage }) => passage)).map(({ text }) => text),
+  ];
+  const drafted = model ? await draft({ ...run, model }, topic, glimpses) : [];
   if (drafted.length > 1) return drafted;
-  recorder.decide("outline-by-source", model ? "The model gave no usable outline." : "There is no model.");
-  return bySource(topic, reading.onTopic ? survey : []);
+  recorder.decide(
+    "outline-from-documents",
+    model ? "The model gave no usable outline." : "There is no model.",
+  );
+  const shared = sharedHeadings(contents.map(({ headings }) => headings));
+  return shared.length > 1 ? shared : bySource(topic, reading.onTopic ? sentences : []);
 }
 
-async function draft(run: ModelRun, topic: string, survey: Numbered[]): Promise<Heading[]> {
-  const glimpses = survey.map(({ passage }) => `- ${clipped(oneLine(passage.text), GLIMPSE_TOKENS)}`);
+function contentsOf(reading: Reading, file: NamedFile): { name: string; headings: string[] } {
+  reading.evidence.files.add(file.path);
+  const headings = reading.passagesOf(file).flatMap(({ headings = [] }) => headings);
+  return { name: file.name, headings: [...new Set(headings)].filter((heading) => heading !== file.title) };
+}
+
+async function draft(run: ModelRun, topic: string, seen: string[]): Promise<Heading[]> {
+  const glimpses = seen.map((text) => `- ${clipped(oneLine(text), GLIMPSE_TOKENS)}`);
   const written = await consultFor(run, reply, {
     purpose: "plan",
     instruction:
@@ -60,9 +78,22 @@ async function draft(run: ModelRun, topic: string, survey: Numbered[]): Promise<
   return withoutRepeats(distinct, ({ question }) => question).slice(0, MOST_SECTIONS);
 }
 
+/** Documents of one kind, such as annual reports, are compared under the headings that most of them have. */
+function sharedHeadings(documents: string[][]): Heading[] {
+  const isShared = (heading: string) =>
+    documents.filter((own) => own.includes(heading)).length * 2 > documents.length;
+  return [...new Set(documents.flat())]
+    .filter(isShared)
+    .slice(0, MOST_SECTIONS)
+    .map((heading) => clipped(oneLine(heading), TITLE_TOKENS))
+    .map((heading) => ({ heading, question: heading }));
+}
+
 /** The topic as a whole, then what each of the likeliest documents has on it. */
-function bySource(topic: string, survey: Numbered[]): Heading[] {
-  const titles = new Map(survey.map(({ passage: { path, title } }) => [path, title ?? basename(path)]));
+function bySource(topic: string, sentences: Statement[]): Heading[] {
+  const titles = new Map(
+    sentences.flatMap(({ sources }) => sources).map(({ path, title }) => [path, title ?? basename(path)]),
+  );
   const question = subjectOf(topic);
   const sources = [...titles].map(([path, title]) => ({
     heading: clipped(oneLine(title), TITLE_TOKENS),

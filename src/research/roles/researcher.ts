@@ -29,6 +29,8 @@ export interface Dossier {
   passages: Numbered[];
   /** Their unbroken stretches. */
   pieces: Piece[];
+  /** No search found them: they only open the file, and are not to be quoted as an answer. */
+  isGuess: boolean;
   /** What it looked for in vain. */
   gaps: string[];
 }
@@ -37,6 +39,9 @@ export interface Dossier {
 const MOST_EVIDENCE_TOKENS = 1800;
 /** Among so few files, each is heard: they are there to be compared. */
 const MOST_COMPARED_FILES = 6;
+export const areCompared = (files: NamedFile[]): boolean =>
+  files.length > 1 && files.length <= MOST_COMPARED_FILES;
+
 const OPENING_PASSAGES = 2;
 const MOST_TOKENS = 50;
 const TOOL_STEPS = 3;
@@ -56,6 +61,7 @@ export const investigate = (
 
 class Researcher {
   private passages: Numbered[] = [];
+  private guessed = 0;
   private readonly asked: string[] = [];
   /** The model's queries, and whether the search for each found anything on its subject. */
   private readonly wanted = new Map<string, boolean>();
@@ -73,7 +79,12 @@ class Researcher {
     for (let made = 1; made < this.inquiry.searches && !ending; made++) ending = await this.goOn();
     if (this.inquiry.searches > 1)
       this.run.recorder.decide("stop-searching", ending ?? "The budget of searches was spent.");
-    return { passages: this.passages, pieces: this.pieces, gaps: this.gaps() };
+    return {
+      passages: this.passages,
+      pieces: this.pieces,
+      isGuess: this.guessed >= this.passages.length,
+      gaps: this.gaps(),
+    };
   }
 
   private get pieces(): Piece[] {
@@ -90,7 +101,7 @@ class Researcher {
     const { reading, run } = this;
     const { query, breadth } = this.inquiry;
     const files = breadth || reading.isOneFile ? reading.files() : [];
-    if (breadth && files.length > 1 && files.length <= MOST_COMPARED_FILES) {
+    if (breadth && areCompared(files)) {
       for (const file of files) await this.search(query, "app", Math.ceil(breadth / files.length), file);
       return;
     }
@@ -99,6 +110,7 @@ class Researcher {
     if (!this.passages.length && reading.isOneFile && run.model?.info.tools) {
       reading.evidence.add(reading.passagesOf(files[0]!).slice(0, OPENING_PASSAGES));
       this.keep(reading.evidence.pieces.flatMap(({ sources }) => sources));
+      this.guessed = this.passages.length;
     }
   }
 

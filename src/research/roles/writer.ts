@@ -7,7 +7,7 @@ import { quotationOf, statementOf } from "../statements.js";
 import { shareIn, withoutRepeats } from "../wording.js";
 import type { Dossier } from "./researcher.js";
 import { type Checked, Reviewer } from "./reviewer.js";
-import { consult, type Request } from "./role.js";
+import { consult, oneLine, type Request } from "./role.js";
 
 /** A section of a report, or a direct answer such as a table's cell. */
 export type Form = "section" | "answer";
@@ -16,6 +16,8 @@ export interface Written {
   statements: Statement[];
   /** The writer's own sentences on what the passages do not say. */
   refusals: string[];
+  /** Whether it wrote something, and all of it passed. */
+  isWhole: boolean;
 }
 
 const FORMS = {
@@ -44,7 +46,7 @@ export async function write(
     .filter(isRefusal)
     .map((sentence) => sentence.trim());
   if (mayRefuse(draft) && sentences.every(({ spans }) => !spans.length))
-    return { statements: [], refusals: [draft] };
+    return { statements: [], refusals: [oneLine(draft)], isWhole: false };
 
   for (let round = 0; round < MOST_REVISIONS; round++) {
     const failed = sentences.filter(({ fault }) => fault);
@@ -76,7 +78,11 @@ export async function write(
           .map(quotationOf)
       : statementOf(text, spans),
   );
-  return { statements: withoutRepeats(statements, ({ text }) => text), refusals };
+  return {
+    statements: withoutRepeats(statements, ({ text }) => text),
+    refusals,
+    isWhole: sentences.length > 0 && !failed.length,
+  };
 }
 
 /** Puts each new sentence that passes in a failed one's place: of the same source if there is one, else the first. */
