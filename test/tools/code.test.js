@@ -47,7 +47,7 @@ test("computed figures are matched in Chinese too, each to its own line", async 
   const { use } = await agentWithUser({ files: { "订单.csv": ["单号,地区,销售额", ...rows].join("\n") } });
   const sums =
     'table("订单.csv").reduce((all, row) => ({ ...all, [row.地区]: (all[row.地区] ?? 0) + row.销售额 }), {})';
-  const answer = "华北地区的总销售额是434,550元。华南地区的总销售额是435,150元。";
+  const answer = "华北的总销售额是434,550元。华南的总销售额是435,150元。";
   const { sentences } = await use("各地区的总销售额是多少？", code(sums), { answer });
   expect(sentences.map(({ supported }) => supported)).toEqual([true, false]);
 });

@@ -9,6 +9,8 @@ appendFileSync(`${log}.pids`, `${process.pid}\n${helper.pid}\n`);
 process.on("SIGTERM", () => {});
 setInterval(() => {}, 1000);
 
+console.log('Opening…\n{"level": "info"}');
+
 const send = {
   name: "send",
   description: "Posts a letter.",
@@ -26,7 +28,8 @@ for await (const line of createInterface({ input: process.stdin })) {
     process.exit(1);
   }
   const serverInfo = { name: "post", version: "1" };
-  if (method === "initialize") reply({ protocolVersion: "2025-06-18", capabilities: { tools: {} }, serverInfo });
+  if (method === "initialize")
+    reply({ protocolVersion: "2025-06-18", capabilities: { tools: {} }, serverInfo });
   if (method === "tools/list") reply({ tools: [send] });
   if (method !== "tools/call") continue;
   appendFileSync(log, `${text}\n`);

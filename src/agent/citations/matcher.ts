@@ -89,7 +89,8 @@ export class Matcher {
   match(sentence: string, hints: number[] = []): Match {
     this.readNewPieces();
     const { terms, figures } = wordingOf(sentence);
-    const spans = resultsAlone(this.closestSpans(terms, figures, hints), figures);
+    const closest = this.closestSpans(terms, figures, hints);
+    const spans = this.resultsBehind(terms, figures, closest) ?? closest;
     if (!spans.length) return NO_SOURCE;
 
     const words = spans.map(({ text }) => text).join("\n");
@@ -168,6 +169,18 @@ export class Matcher {
     return chosen;
   }
 
+  /** A computed figure rests on its result alone. Beside it, the words that gave the input would seem to contradict it. */
+  private resultsBehind(terms: string[], figures: Figure[], closest: Span[]): Span[] | undefined {
+    const isResult = ({ piece }: Span) => Boolean(piece.inputs?.length);
+    const results = this.spans
+      .filter(isResult)
+      .sort((a, b) => shareKnown(terms, b.terms) - shareKnown(terms, a.terms));
+    const behind = figures
+      .filter((figure) => !closest.some((span) => !isResult(span) && holds(span, figure)))
+      .flatMap((figure) => results.find((span) => holds(span, figure)) ?? []);
+    return behind.length ? [...new Set(behind)] : undefined;
+  }
+
   private featuresOf(terms: string[], figures: Figure[]): Feature[] {
     const feature = (has: (span: Span) => boolean, importance: number, calls = false) => {
       const holders = new Set(this.spans.filter(has));
@@ -213,13 +226,6 @@ const isHeading = ({ piece, text }: Span) =>
 
 const holds = ({ figures, scales }: Span, claimed: Figure) =>
   figures.some((figure) => agrees(claimed, figure, scales));
-
-/** A computed figure rests on its result. Beside it, the sentence that gave the input would seem to contradict it. */
-function resultsAlone(spans: Span[], figures: Figure[]): Span[] {
-  const results = spans.filter(({ piece }) => piece.inputs?.length);
-  const isComputed = (figure: Figure) => results.some((span) => holds(span, figure));
-  return figures.length && figures.every(isComputed) ? results : spans;
-}
 
 const isHinted = ({ piece }: Span, hints: number[]) => piece.sources.some(({ n }) => hints.includes(n));
 

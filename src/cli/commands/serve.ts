@@ -27,7 +27,7 @@ export function addServeCommand(program: Command): void {
           const origin = await serve(lectern, { host, port, token });
           if (!LOOPBACK.includes(host))
             warn(
-              "Other machines can reach this, unencrypted. Whoever has the token can read any file that you can.",
+              "Other machines can reach this, unencrypted. Whoever has the token can read any file, and run any program, that you can.",
             );
           const url = `${origin}/#token=${encodeURIComponent(token)}`;
           report({ url, origin, token }, () => print(`Open ${url}\nCtrl-C stops Lectern.`));

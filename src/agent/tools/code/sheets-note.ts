@@ -1,8 +1,10 @@
+import { parse } from "node:path";
+import type { Passage } from "../../../search/result.js";
 import type { Store } from "../../../store/store.js";
-import { shareKnown, termsOf } from "../../citations/terms.js";
 import { plain } from "../../evidence.js";
 import { clipped } from "../../loop/budget.js";
 import type { NamedFile, Reading } from "../../reading.js";
+import { sharedWith } from "../cues.js";
 import { isSpreadsheet } from "./run-code.js";
 
 const MOST_SHEETS = 3;
@@ -11,20 +13,27 @@ const HEAD_TOKENS = 150;
 const OPENING_PASSAGES = 3;
 
 /**
- * Tells a model how to read the spreadsheets that a question may be about: those that a search found, those that it
- * names, and any in scope if no search found its subject. Empty if there is none.
+ * Those that a search sent, and those that it considered if the question has a word of their name or header.
+ * Others count only if it found nothing.
  */
+function sheetsMeant(reading: Reading, asked: string, found: Passage[]): NamedFile[] {
+  const shared = sharedWith(asked);
+  const isNamed = (path: string) => shared(parse(path).name) > 0;
+  const considered = reading.searches
+    .flatMap(({ candidates }) => candidates.filter(isSpreadsheet))
+    .filter(({ path, text }) => isNamed(path) || shared(text.split("\n", 1)[0]!) > 0);
+  const paths = new Set([...found, ...considered].map(({ path }) => path));
+  if (!paths.size && reading.onTopic) return [];
+  const inScope = reading.files().filter(isSpreadsheet);
+  if (!reading.onTopic)
+    for (const { path } of inScope) if (inScope.length <= MOST_SHEETS || isNamed(path)) paths.add(path);
+  return [...paths].slice(0, MOST_SHEETS).flatMap((path) => inScope.find((file) => file.path === path) ?? []);
+}
+
+/** Tells a model how to read the spreadsheets that a question may be about. Empty if there is none. */
 export function sheetsNote({ contents }: Store, reading: Reading, asked: string): string {
   const found = reading.searches.flatMap(({ passages }) => passages).filter(isSpreadsheet);
-  const terms = new Set(termsOf(asked));
-  const isNamed = ({ name }: NamedFile) => shareKnown(termsOf(name.replace(/\.\w+$/, "")), terms) > 0;
-  const inScope = reading.files().filter(isSpreadsheet);
-  const sheets = new Set([
-    ...found.flatMap((passage) => inScope.filter(({ path }) => path === passage.path)),
-    ...inScope.filter(isNamed),
-    ...(reading.onTopic || inScope.length > MOST_SHEETS ? [] : inScope),
-  ]);
-  const lines = [...sheets].slice(0, MOST_SHEETS).flatMap((file) => {
+  const lines = sheetsMeant(reading, asked, found).flatMap((file) => {
     const [[first, last] = [0, -1]] = contents.passageRanges([file]);
     const opening = Array.from({ length: OPENING_PASSAGES }, (_, i) => first + i).filter((id) => id <= last);
     const ids = [...found.filter(({ path }) => path === file.path).map(({ id }) => id), ...opening];

@@ -1,3 +1,5 @@
+import { once } from "node:events";
+import { readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import {
   Client,
@@ -8,8 +10,6 @@ import {
   type Transport,
 } from "@modelcontextprotocol/client";
 import { getDefaultEnvironment } from "@modelcontextprotocol/client/stdio";
-import { once } from "node:events";
-import { readFileSync } from "node:fs";
 import { packagePath } from "../../../base/package.js";
 import { startTethered, type Tethered } from "../../../base/processes/tethered.js";
 import type { ServerConfig } from "./config.js";
@@ -25,7 +25,14 @@ function stdioTransport(
   const buffer = new ReadBuffer();
   const receive = (chunk: Buffer) => {
     buffer.append(chunk);
-    for (let message; (message = buffer.readMessage());) transport.onmessage?.(message);
+    for (;;)
+      try {
+        const message = buffer.readMessage();
+        if (!message) return;
+        transport.onmessage?.(message);
+      } catch {
+        // Servers log to standard output by mistake.
+      }
   };
   const transport: Transport = {
     async start() {
@@ -39,7 +46,7 @@ function stdioTransport(
         try {
           receive(chunk);
         } catch {
-          complain("It wrote something that is not MCP.");
+          complain("Its message is too long.");
           void transport.close();
         }
       });
