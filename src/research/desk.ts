@@ -84,7 +84,7 @@ export class Desk {
     const sections =
       kind === "table"
         ? files.map(({ name, path }) => ({ heading: name, question: topic, path }))
-        : (outline ?? (await plan(run, reading, topic)));
+        : (outline ?? (await plan(store, run, reading, topic)));
 
     const project: Project = {
       id: randomBytes(6).toString("hex"),

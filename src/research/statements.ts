@@ -1,5 +1,5 @@
 import { assemble } from "../agent/citations/citer.js";
-import { isHead, Matcher, type Span } from "../agent/citations/matcher.js";
+import { isHead, Matcher, type Span, spansOf } from "../agent/citations/matcher.js";
 import { termsOf } from "../agent/citations/terms.js";
 import type { Piece } from "../agent/evidence.js";
 import type { Statement } from "./research.js";
@@ -29,15 +29,25 @@ export function extracts(pieces: Piece[], question: string, most: number, spread
     .flatMap((group) =>
       new Matcher(group, question)
         .closestToQuestion(most)
-        .filter((span) => isTelling(span) && (!spread || bearsOn(question, span.text)))
-        .map((span, rank) => ({ span, rank })),
+        .map(underHeading)
+        .filter(({ span, words }) => isTelling(span) && (!spread || bearsOn(question, words)))
+        .map(({ span, words }, rank) => ({ span, rank, share: shareIn(question, words) })),
     )
     .sort((a, b) => a.rank - b.rank);
-  const best = Math.max(...ranked.map(({ span }) => shareIn(question, span.text)));
-  const close = ranked.filter(({ span }) => !spread || shareIn(question, span.text) >= LEAST_OF_BEST * best);
+  const best = Math.max(...ranked.map(({ share }) => share));
+  const close = ranked.filter(({ share }) => !spread || share >= LEAST_OF_BEST * best);
   return withoutRepeats(close, ({ span }) => span.text)
     .slice(0, most)
     .map(({ span }) => quotationOf(span));
+}
+
+/** A short line with no figure and no full stop only names a subject, and the sentence after it says something. */
+function underHeading(span: Span): { span: Span; words: string } {
+  const isHeading = span.text.length < 60 && !/[.!:|。！：]/.test(span.text) && !span.figures.length;
+  const next = isHeading ? spansOf(span.piece).find(({ start }) => start > span.start) : undefined;
+  const heading = span.piece.sources[0]?.passage.headings?.at(-1);
+  const isFirst = heading && span.piece.text.slice(0, span.start).trim().endsWith(heading);
+  return { span: next ?? span, words: [isFirst ? heading : "", span.text, next?.text].join("\n") };
 }
 
 export const isTelling = (span: Span): boolean =>

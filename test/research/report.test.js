@@ -191,7 +191,7 @@ test("without a model, reports of one kind are compared under the headings that 
   const { report, sections } = await research({ topic: "Compare these two annual reports", model: "none" });
   expect(sections.map(({ heading }) => heading)).toEqual(["Revenue", "Staff"]);
   expect(report).toMatch(
-    /## Staff\n\n\*.*side by side:\*\n\n> The staff numbered 31 people\. \[3\]\n\n> The staff numbered 38 people\. \[4\]\n\n##/,
+    /## Staff\n\n\*.*side by side:\*\n\n> The staff numbered 31 people\. \[1\]\n\n> The staff numbered 38 people\. \[2\]\n\n##/,
   );
 });
 

@@ -1,7 +1,7 @@
-import { readdirSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, join } from "node:path";
-import { type Font, openSync } from "fontkit";
+import { create, type Font } from "fontkit";
 
 /** A font that is installed, or one of the two that every PDF reader has. */
 export interface Face {
@@ -57,10 +57,10 @@ function installed(path: string): Face {
   function open() {
     if (font !== undefined) return font;
     try {
-      const file = openSync(path);
+      const file = create(readFileSync(path));
       if (!("fonts" in file)) return (font = file);
-      font = file.fonts.find(({ postscriptName }) => /CJKsc-/.test(postscriptName)) ?? file.fonts[0]!;
-      face.member = font.postscriptName;
+      font = file.fonts.find(({ postscriptName }) => postscriptName?.includes("CJKsc-")) ?? file.fonts[0]!;
+      face.member = font.postscriptName ?? undefined;
       return font;
     } catch {
       return (font = null);

@@ -5,6 +5,8 @@ import type { ModelRun, Run } from "../../agent/loop/model-call.js";
 import { inLanguageOf } from "../../agent/prompt.js";
 import type { NamedFile, Reading } from "../../agent/reading.js";
 import type { ChatModel } from "../../inference/chat/chat-model.js";
+import type { Store } from "../../store/store.js";
+import { storedDocument } from "../../store/stored-document.js";
 import { phrasesFor } from "../report/phrases.js";
 import type { Heading, Statement } from "../research.js";
 import { extracts } from "../statements.js";
@@ -25,6 +27,7 @@ const usable = z.object({ sections: z.array(entry.optional().catch(undefined)) }
 
 /** Drafts an outline from a glance at what the documents have on the topic. */
 export async function plan(
+  store: Store,
   run: Run & { model?: ChatModel },
   reading: Reading,
   topic: string,
@@ -32,7 +35,7 @@ export async function plan(
   const { model, recorder } = run;
   const survey = await reading.search(subjectOf(topic), "app", SURVEYED);
   const files = reading.files();
-  const contents = areCompared(files) ? files.map((file) => contentsOf(reading, file)) : [];
+  const contents = areCompared(files) ? files.map((file) => contentsOf(store, reading, file)) : [];
   const sentences = extracts(reading.evidence.pieces, subjectOf(topic), SURVEYED, true);
   const glimpses = [
     ...contents.map(({ name, headings }) => [name, ...headings].join("; ")),
@@ -48,9 +51,11 @@ export async function plan(
   return shared.length > 1 ? shared : bySource(topic, reading.onTopic ? sentences : []);
 }
 
-function contentsOf(reading: Reading, file: NamedFile): { name: string; headings: string[] } {
+function contentsOf(store: Store, reading: Reading, file: NamedFile): { name: string; headings: string[] } {
   reading.evidence.files.add(file.path);
-  const headings = reading.passagesOf(file).flatMap(({ headings = [] }) => headings);
+  const headings = storedDocument(store, file.path).blocks.flatMap((block) =>
+    block.kind === "heading" ? block.text : [],
+  );
   return { name: file.name, headings: [...new Set(headings)].filter((heading) => heading !== file.title) };
 }
 
