@@ -74,6 +74,6 @@ export function systemFaces(): Record<"regular" | "bold", Face[]> {
   const paths = FOLDERS.flatMap(filesIn).sort();
   const matching = (patterns: RegExp[]) =>
     patterns.flatMap((pattern) => paths.filter((path) => pattern.test(basename(path))).map(installed));
-  const regular = [builtIn("Helvetica"), ...matching(FILES.regular)];
-  return { regular, bold: [builtIn("Helvetica-Bold"), ...matching(FILES.bold), ...regular] };
+  const regular = [...matching(FILES.regular), builtIn("Helvetica")];
+  return { regular, bold: [...matching(FILES.bold), builtIn("Helvetica-Bold"), ...regular] };
 }

@@ -3,7 +3,7 @@ import { languageOf } from "../../base/text/language.js";
 const en = {
   overview: "Overview",
   gaps: "What the documents did not cover",
-  noGaps: "Nothing that was searched for is missing.",
+  noGaps: "No gap was noticed.",
   references: "References",
   notFound: "Nothing was found in the documents.",
   nothingMore: "The documents add nothing to the sections above.",
@@ -22,7 +22,7 @@ const en = {
 const zh: typeof en = {
   overview: "概述",
   gaps: "文档未涉及的内容",
-  noGaps: "所检索的内容均已找到。",
+  noGaps: "未发现缺漏。",
   references: "参考来源",
   notFound: "文档中没有找到相关内容。",
   nothingMore: "除以上各节外，文档没有更多内容。",

@@ -99,9 +99,10 @@ function bySource(topic: string, sentences: Statement[]): Heading[] {
   const titles = new Map(
     sentences.flatMap(({ sources }) => sources).map(({ path, title }) => [path, title ?? basename(path)]),
   );
+  const isShared = (title: string) => [...titles.values()].filter((other) => other === title).length > 1;
   const question = subjectOf(topic);
   const sources = [...titles].map(([path, title]) => ({
-    heading: clipped(oneLine(title), TITLE_TOKENS),
+    heading: isShared(title) ? basename(path) : clipped(oneLine(title), TITLE_TOKENS),
     question,
     path,
   }));
