@@ -95,7 +95,7 @@ export class Desk {
       scope,
       model: model?.info.name ?? options.model ?? null,
       searches,
-      notices: [notice, this.unreadIn(scope)].flatMap((each) => each ?? []),
+      notices: this.noticesOf(scope, notice),
       ...tokensIn(run.recorder),
       ms: run.recorder.elapsed,
     };
@@ -126,12 +126,15 @@ export class Desk {
     const { shelf, parts } = this;
     const project = shelf.project(id);
     if (project.state === "done") return shelf.get(id);
-    const { model } = await parts.chatModels.open(options.model ?? project.model ?? undefined);
+    const { model, notice } = await parts.chatModels.open(options.model ?? project.model ?? undefined);
+    options.signal.throwIfAborted();
     const unlock = shelf.lock(id);
     if (!unlock)
       throw new LecternError("unavailable", `Research ${id} is running already. Wait for it, or stop it.`);
     try {
-      shelf.update(id, { state: "running", failure: undefined, model: model?.info.name ?? project.model });
+      const notices = project.state === "outline" ? this.noticesOf(project.scope, notice) : project.notices;
+      const name = model?.info.name ?? options.model ?? project.model;
+      shelf.update(id, { state: "running", failure: undefined, model: name, notices });
       parts.onChange();
       await this.runSections(project, model, options);
       if (shelf.isWanted(id)) shelf.update(id, { state: "done" });
@@ -202,7 +205,7 @@ export class Desk {
       while (!pathsIn({ ...outcome, ...run.recorder }).every((path) => this.isReadable(path)));
       const ms = Math.round(performance.now() - savedAt);
       savedAt += ms;
-      parts.store.db.transaction(() => this.save(project.id, position, { ...heading }, outcome, run, ms));
+      parts.store.db.transaction(() => this.save(project.id, position, heading, outcome, run, ms));
       parts.onChange();
     });
   }
@@ -251,13 +254,12 @@ export class Desk {
   }
 
   /** A report or a table must not pass for one on files that it could not see. */
-  private unreadIn({ in: folders }: Scope): string | undefined {
+  private noticesOf({ in: folders }: Scope, aboutModel?: string): string[] {
     const { files } = this.parts.store;
     const listed = folders?.length ? [folders].flat().flatMap((folder) => files.list(folder)) : files.list();
     const unread = listed.filter(({ status, passages }) => UNREAD.includes(status) && !passages).length;
-    return unread
-      ? `Files that have not been read are left out: ${unread}. The library lists them, with the reasons.`
-      : undefined;
+    const aboutFiles = `Files that have not been read are left out: ${unread}. The library lists them, with the reasons.`;
+    return [...(aboutModel ? [aboutModel] : []), ...(unread ? [aboutFiles] : [])];
   }
 
   private start({ signal, emit = () => {} }: Pick<Options, "signal" | "emit">, model?: ChatModel): Work {

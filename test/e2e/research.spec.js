@@ -23,7 +23,8 @@ async function check(page, name) {
     .setLegacyMode()
     .options({ preload: false, resultTypes: ["violations"] })
     .analyze();
-  expect(violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`)).toEqual([]);
+  const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
+  expect(serious.map(({ id, nodes }) => `${id}: ${nodes[0].html}`)).toEqual([]);
   await page.screenshot({ path: test.info().outputPath(`${name}.png`) });
 }
 

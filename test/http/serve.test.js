@@ -42,6 +42,10 @@ test("the handlers, their events and their errors cross HTTP", async () => {
   expect((await send("/api/overview", { body: "" })).body).toMatchObject({ searchable: 1 });
   expect((await send("/api")).body.search.required).toEqual(["query"]);
   expect((await send("/api/fileBytes", { body: { path } })).body).toBe("The rent is 1,577 euros a month.");
+  const planned = await send("/api/planResearch", { body: { topic: "rent", kind: "table", model: "none" } });
+  const research = { researchId: planned.body.id, format: "csv" };
+  expect((await send("/api/runResearch", { body: research })).body.citations).toMatchObject([{ path }]);
+  expect((await send("/api/exportResearch", { body: research })).body).toContain('"lease.txt","The rent is');
 
   writeFiles(root, { "outside.txt": "Not in the library." });
   for (const [path, body, status, message] of [
