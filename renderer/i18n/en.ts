@@ -141,7 +141,7 @@ export const en = {
     pending: "Not researched yet.",
     draft: "Not yet checked:",
     gaps: "What the documents did not cover",
-    noGaps: "Nothing that was searched for is missing.",
+    noGaps: "No gap was noticed.",
     references: "References",
     document: "Document",
     answer: "Answer",

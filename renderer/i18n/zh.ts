@@ -140,7 +140,7 @@ export const zh: Translation<typeof en> = {
     pending: "尚未研究。",
     draft: "尚未核对：",
     gaps: "文档未涉及的内容",
-    noGaps: "所检索的内容均已找到。",
+    noGaps: "未发现缺漏。",
     references: "参考来源",
     document: "文档",
     answer: "回答",
