@@ -1,3 +1,5 @@
+import { LecternError } from "../base/errors.js";
+
 export type TextRole = "query" | "passage";
 
 export interface Embedder {
@@ -8,6 +10,8 @@ export interface Embedder {
   batchSize: number;
   /** Calls worth making at once. */
   lanes: number;
+  /** For a server: the most that may be needed to hide the way there and back. */
+  mostLanes?: number;
   /**
    * Gets the model ready, downloading it if need be, and returns its fingerprint.
    * Vectors of two fingerprints are never compared.
@@ -16,6 +20,15 @@ export interface Embedder {
   /** One vector for each text, of no particular length. Downloads nothing. */
   embed(texts: string[], role: TextRole): Promise<Float32Array[]>;
 }
+
+/** What embedders on a server share. A question does not wait long for one that has gone silent. */
+export const SERVED = { lanes: 2, mostLanes: 16, timeoutMs: { query: 30_000, passage: 120_000 } };
+
+/** A server, or a gateway before it, turned a request away for a reason that is not in its texts. */
+export class ServerBusy extends LecternError {}
+
+export const servingFault = (message: string, status?: number): LecternError =>
+  new ([408, 429, 502, 503, 504].includes(status ?? 0) ? ServerBusy : LecternError)("unavailable", message);
 
 export interface Reranker {
   name: string;

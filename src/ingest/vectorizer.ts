@@ -85,6 +85,8 @@ export class Vectorizer {
         shouldStop: () => this.isStopped() || settings.current.embedder !== embedder.name,
         onSaved: (count) => {
           this.embedded += count;
+          // It works again, so its next fault starts with a short wait.
+          if (count) this.faults.delete("embedder");
           // The job catches up again at its end, and reports any fault then.
           vectorIndex.catchUp().catch(() => {});
         },

@@ -18,7 +18,12 @@ export function ollamaUrl(): string {
 /** A client whose every request ends with `signal`. The library's own abort misses most kinds of call. */
 export async function ollamaClient(signal: AbortSignal): Promise<Ollama> {
   const { Ollama } = await import("ollama");
+  // For a gateway before it. OLLAMA_API_KEY is for Ollama's cloud, and goes to no other server.
+  const token = process.env.LECTERN_OLLAMA_TOKEN?.trim();
+  if (token && /[^ -~]/.test(token))
+    throw new Error("LECTERN_OLLAMA_TOKEN holds characters that no token has");
   return new Ollama({
+    headers: token ? { authorization: `Bearer ${token}` } : undefined,
     host: ollamaUrl(),
     fetch: (url, init) => fetch(url, { ...init, signal, redirect: "error" }),
   });
