@@ -33,7 +33,9 @@ interface Node {
   name: string;
   counts: Counts;
   file?: FileEntry;
-  children: Node[];
+  folder?: Node;
+  /** Folders first, in order of name, once `isSorted`. */
+  children: Set<Node>;
   isSorted?: boolean;
   /** Its name and title, as a query is matched against them. */
   folded?: string;
@@ -57,7 +59,7 @@ const newNode = (path: string): Node => ({
   path,
   name: basename(path) || path,
   counts: noCounts(),
-  children: [],
+  children: new Set(),
 });
 
 /** The added folders and files that lie inside no other. */
@@ -71,26 +73,40 @@ function rootsOf({ sources }: Store): string[] {
 /** Cheap enough to ask for at every change. */
 export function overviewOf(store: Store): Counts & { roots: string[] } {
   const counts = { ...noCounts(), searchable: store.files.countSearchable() };
-  const sql = "SELECT status, count(*) AS files FROM files GROUP BY status";
-  for (const { status, files } of store.db.all<{ status: FileStatus; files: number }>(sql))
+  for (const { status, files } of store.files.countByStatus())
     for (const kind of COUNTED_AS[status]) counts[kind] += files;
   return { ...counts, roots: rootsOf(store) };
 }
 
-/** The library's files under their folders, as they were at one moment. */
+const kindsOf = (file?: FileEntry): (keyof Counts)[] =>
+  file ? [...COUNTED_AS[file.status], ...(file.passages ? (["searchable"] as const) : [])] : [];
+
+/** The library's files under their folders. */
 class FileTree {
   private readonly root = newNode("");
   private readonly nodes = new Map<string, Node>();
 
-  constructor(store: Store) {
-    for (const path of rootsOf(store)) this.attach(path, this.root);
-    for (const file of store.files.list()) {
-      this.nodeAt(file.path).file = file;
-      const kinds = [...COUNTED_AS[file.status], ...(file.passages ? (["searchable"] as const) : [])];
-      for (let path = file.path, node; (node = this.nodes.get(path)); path = dirname(path)) {
-        for (const kind of kinds) node.counts[kind]++;
-        if (path === dirname(path)) break;
-      }
+  constructor(
+    private readonly roots: Set<string>,
+    files: FileEntry[],
+  ) {
+    for (const path of roots) this.attach(path, this.root);
+    for (const file of files) this.set(file.path, file);
+  }
+
+  /** Without `file`, the path is no longer in the library. */
+  set(path: string, file?: FileEntry): void {
+    const node = file ? this.nodeAt(path) : this.nodes.get(path);
+    if (!node) return;
+    const [before, after] = [kindsOf(node.file), kindsOf(file)];
+    if (!node.file !== !file) node.folder!.isSorted = false;
+    Object.assign(node, { file, folded: undefined });
+    for (let above = node; above.folder; above = above.folder) {
+      for (const kind of before) above.counts[kind]--;
+      for (const kind of after) above.counts[kind]++;
+      if (above.file || above.children.size || this.roots.has(above.path)) continue;
+      above.folder.children.delete(above);
+      this.nodes.delete(above.path);
     }
   }
 
@@ -98,7 +114,7 @@ class FileTree {
     const all = view.query.trim() || view.only ? this.matching(view) : this.unfolded(new Set(view.open));
     const rows = all.slice(offset, offset + limit).map(({ node, depth, parent }) => {
       const { path, name, counts, file, children } = node;
-      return { path, name, depth, parent, ...counts, ...(!children.length && file && { file }) };
+      return { path, name, depth, parent, ...counts, ...(!children.size && file && { file }) };
     });
     return { total: all.length, offset, rows };
   }
@@ -107,7 +123,9 @@ class FileTree {
     const rows: { node: Node; depth: number; parent: number | null }[] = [];
     const visit = (folder: Node, depth: number, parent: number | null) => {
       if (!folder.isSorted)
-        folder.children.sort((a, b) => Number(!!a.file) - Number(!!b.file) || byName(a.name, b.name));
+        folder.children = new Set(
+          [...folder.children].sort((a, b) => Number(!!a.file) - Number(!!b.file) || byName(a.name, b.name)),
+        );
       folder.isSorted = true;
       for (const node of folder.children) {
         rows.push({ node, depth, parent });
@@ -126,7 +144,10 @@ class FileTree {
       if (only && !(counts[only] && (file || only === "searchable"))) return false;
       return words.every((word) => (node.folded ??= fold(`${name}\n${file?.title ?? ""}`)).includes(word));
     };
-    return [...this.nodes.values()].filter(matches).map((node) => ({ node, depth: 0, parent: null }));
+    return [...this.nodes.values()]
+      .filter(matches)
+      .sort((a, b) => (a.path < b.path ? -1 : 1))
+      .map((node) => ({ node, depth: 0, parent: null }));
   }
 
   private nodeAt(path: string): Node {
@@ -135,18 +156,44 @@ class FileTree {
   }
 
   private attach(path: string, folder: Node): Node {
-    const node = newNode(path);
-    folder.children.push(node);
+    const node = { ...newNode(path), folder };
+    folder.children.add(node);
+    folder.isSorted = false;
     this.nodes.set(path, node);
     return node;
   }
 }
 
-const latest = new WeakMap<Store, { version: string; tree: FileTree }>();
+/** With more changes than this waiting, nobody is looking at the tree, and it is let go. */
+const MOST_CHANGES = 20_000;
 
-/** Built again only after this or another process has written to the library. */
+interface Kept {
+  tree: FileTree;
+  /** What a change to single files leaves the same. */
+  basis: string;
+  revision: number;
+  outsideVersion: number;
+  /** The paths that this process has changed since. */
+  changed: Set<string>;
+}
+
+const latest = new WeakMap<Store, Kept | undefined>();
+
+/** Follows this process's changes file by file, and is built again after another's. */
 export function fileTree(store: Store): FileTree {
-  const version = `${store.db.number("SELECT total_changes()")}:${store.db.number("PRAGMA data_version")}`;
-  if (latest.get(store)?.version !== version) latest.set(store, { version, tree: new FileTree(store) });
-  return latest.get(store)!.tree;
+  const { db, files, contents } = store;
+  if (!latest.has(store))
+    files.listeners.add((path) => {
+      if ((latest.get(store)?.changed.add(path).size ?? 0) > MOST_CHANGES) latest.set(store, undefined);
+    });
+  const roots = rootsOf(store);
+  const basis = JSON.stringify([roots, contents.countRewrites()]);
+  const now = { basis, revision: files.revision, outsideVersion: db.outsideVersion };
+  const kept = latest.get(store);
+  const isUsable =
+    kept?.basis === basis && (kept.revision === now.revision || kept.outsideVersion === now.outsideVersion);
+  const tree = isUsable ? kept.tree : new FileTree(new Set(roots), files.list());
+  for (const path of isUsable ? kept.changed : []) tree.set(path, files.entry(path));
+  latest.set(store, { ...now, tree, changed: new Set() });
+  return tree;
 }

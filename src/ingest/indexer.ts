@@ -156,6 +156,7 @@ export class Indexer {
       const scans = await this.readAll(toRead, job);
       await deleteGone(this.parts.store, gone);
       if (!job.urgent) await this.rechunk(job.signal);
+      await this.parts.store.keywordWriter.catchUp();
       const keywordReadyMs = Math.round(performance.now() - startedAt);
       await this.embed(job);
       if (scans.length) {
@@ -198,6 +199,7 @@ export class Indexer {
           await sleep(STILL_MS, undefined, { signal });
         const priority = ocr ? "later" : urgent && isSmall ? "now" : "soon";
         const outcome = await this.reader.read(file, { priority, password, ocr, signal });
+        await this.parts.store.keywordWriter.catchUp();
         if (outcome !== "same") changed.add(file.path);
         if (outcome === "needs-ocr") scans.push(file);
         progress(++done);
@@ -208,7 +210,7 @@ export class Indexer {
   }
 
   private async rechunk(signal: AbortSignal): Promise<void> {
-    const { contents } = this.parts.store;
+    const { contents, keywordWriter } = this.parts.store;
     const chunking = this.parts.settings.current;
     await inParallel(contents.chunkedOtherwise(chunkingName(chunking)), this.pool.size, async (id) => {
       signal.throwIfAborted();
@@ -220,6 +222,7 @@ export class Indexer {
       const current = contents.get(id);
       // It may have been deleted, or completed by OCR, meanwhile.
       if (current?.needsOcr === Number(prepared.needsOcr ?? false)) contents.save(current.hash, prepared);
+      await keywordWriter.catchUp();
     });
   }
 

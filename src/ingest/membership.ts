@@ -19,7 +19,7 @@ export function remember({ db, folder, files, sources }: Store, paths: string[])
       const stats = statsOf(path);
       if (stats instanceof Error) {
         // One that is known is on an unplugged drive, or has been deleted: the sync will tell.
-        if (files.paths(path).length) continue;
+        if (files.hasWithin(path)) continue;
         throw isMissing(stats)
           ? new LecternError(
               "not-found",
@@ -46,7 +46,7 @@ export function listedPath({ files }: Store, given: string): string {
 export async function forget(store: Store, paths: string[]): Promise<string[]> {
   const { db, files, sources } = store;
   for (const path of paths)
-    if (!files.paths(path).length && !sources.all().some((source) => isWithin(source.path, path)))
+    if (!files.hasWithin(path) && !sources.all().some((source) => isWithin(source.path, path)))
       throw new LecternError("not-found", `${path} is not in the library. "lectern list" shows what is.`);
 
   const removed = new Set(paths.flatMap((path) => files.paths(path)));

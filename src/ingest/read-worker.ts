@@ -7,7 +7,8 @@ import { reportAlive } from "../base/processes/serve.js";
 import { languageOf } from "../base/text/language.js";
 import { type Document, ReadError, type ReadFailure, type ReadOptions } from "../documents/document.js";
 import { readDocument } from "../documents/read.js";
-import { type PreparedContent, prepareContent, unpackDocument } from "../store/prepared-content.js";
+import { type PackedDocument, unpackDocument } from "../store/packed-document.js";
+import { type PreparedContent, prepareContent } from "../store/prepared-content.js";
 import { chunkDocument, type Chunking, chunkingName } from "./chunk.js";
 import { contentHash } from "./content-hash.js";
 
@@ -36,7 +37,7 @@ export async function read(
 export const ping = (): true => true;
 
 /** Cuts a stored document afresh, which needs neither its file nor its password. */
-export const rechunk = (packed: Uint8Array, chunking: Chunking): PreparedContent =>
+export const rechunk = (packed: PackedDocument, chunking: Chunking): PreparedContent =>
   prepare(unpackDocument(packed), chunking);
 
 function prepare(document: Document, chunking: Chunking): PreparedContent {

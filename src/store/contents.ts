@@ -1,5 +1,7 @@
 import type { Database } from "./database.js";
-import { type IdRanges, type IndexedWords, indexedWords, type Keywords } from "./keywords.js";
+import type { IdRanges } from "./id-ranges.js";
+import type { KeywordWriter } from "./keyword-writer.js";
+import type { PackedDocument } from "./packed-document.js";
 import type { PassagePlace, StoredPassage } from "./passage.js";
 import type { PreparedContent } from "./prepared-content.js";
 
@@ -24,7 +26,7 @@ const fromRow = (row: PassageRow): StoredPassage => ({
 export class Contents {
   constructor(
     private readonly db: Database,
-    private readonly keywords: Keywords,
+    private readonly keywords: KeywordWriter,
   ) {}
 
   get(id: number): Content | undefined {
@@ -41,8 +43,11 @@ export class Contents {
   }
 
   /** For `unpackDocument`. */
-  packedDocument(id: number): Uint8Array | undefined {
-    return this.db.column<Uint8Array>("SELECT document FROM documents WHERE contentId = ?", id)[0];
+  packedDocument(id: number): PackedDocument | undefined {
+    // One statement, so that another process cannot cut the document again between the two parts.
+    const sql = `SELECT document AS bytes, (SELECT ifnull(group_concat(joint || body, '' ORDER BY id), '') FROM passages
+      WHERE contentId = ?1) AS text FROM documents WHERE contentId = ?1`;
+    return this.db.get(sql, id);
   }
 
   /** Adds the content or replaces the one with this hash. Call it in the transaction that points a file to it. */
@@ -126,7 +131,7 @@ export class Contents {
   }
 
   passagesByLanguage(): Map<string, number> {
-    const sql = "SELECT language, sum(passageCount) AS passages FROM contents GROUP BY language";
+    const sql = "SELECT language, passages FROM passageTotals WHERE passages > 0";
     return new Map(
       this.db.all<{ language: string; passages: number }>(sql).map((row) => [row.language, row.passages]),
     );
@@ -140,18 +145,16 @@ export class Contents {
   }
 
   countPassages(): number {
-    return this.db.number("SELECT sum(passageCount) FROM contents");
+    return this.db.number("SELECT sum(passages) FROM passageTotals");
+  }
+
+  /** How often a content has been replaced under its own id, by OCR or by cutting it again. */
+  countRewrites(): number {
+    return this.db.number("SELECT sum(rewrites) FROM passageTotals");
   }
 
   private deletePassages(contentId: number): void {
-    const passages = this.passagesOf(contentId);
-    if (!passages.length) return;
-    const sections: IndexedWords[][] = [];
-    for (const passage of passages) {
-      if (passage.id === passage.sectionId) sections.push([]);
-      sections.at(-1)!.push(indexedWords(passage));
-    }
-    this.keywords.delete(passages[0]!.id, sections);
+    this.keywords.retire(contentId);
     this.db.run("DELETE FROM passages WHERE contentId = ?", contentId);
   }
 }

@@ -85,6 +85,11 @@ export class Database {
       });
   }
 
+  /** Makes a function of one number callable from SQL. */
+  define(name: string, work: (value: number) => number): void {
+    this.connection.function(name, work);
+  }
+
   fact<T>(name: string): T | undefined {
     const [json] = this.column<string>("SELECT value FROM facts WHERE name = ?", name);
     return json === undefined ? undefined : (JSON.parse(json) as T);

@@ -2,38 +2,52 @@ import { setImmediate as breathe } from "node:timers/promises";
 import { serially } from "../base/async.js";
 import type { Database } from "./database.js";
 
-/** Erasing about this many rows one by one takes as long as rewriting a keyword index, whatever its size. */
-const MOST_ROWS_IN_PLACE = 100;
+/** Erasing this share of an index's rows one by one takes about as long as rewriting it. */
+const SHARE_IN_PLACE = 1 / 300;
+const LEAST_IN_PLACE = 100;
 const PAGES_PER_STEP = 200;
 
 /**
  * Keeps deleted text from lingering in the library's files. SQLite overwrites deleted rows, and FTS5's
- * secure-delete takes their words out of the keyword indexes. But each row costs FTS5 time in proportion to
- * the whole index, so a large deletion turns that off, and the indexes are rewritten once afterwards.
+ * secure-delete takes their words out of the keyword indexes. But that costs milliseconds a row,
+ * so a large deletion turns it off, and the index is rewritten once afterwards.
  * The switch is stored in the library, so a rewrite that a kill prevented is made after the next job.
  */
 export class Eraser {
-  private rowsDeleted = 0;
+  /** By index, since the last `finish`. */
+  private readonly rowsDeleted = new Map<string, number>();
 
   constructor(private readonly db: Database) {}
 
-  /** Call it before deleting rows from a keyword index, with the indexing lock held. */
-  willDelete(rows: number): void {
-    if ((this.rowsDeleted += rows) <= MOST_ROWS_IN_PLACE) return;
-    for (const index of this.indexes(true)) this.command(index, "secure-delete", 0);
+  /**
+   * Call it before deleting from indexes that hold `size` rows, with the indexing lock held.
+   * Returns whether the rows, of which `coming` counts all that are due, will be erased in place.
+   */
+  staysInPlace(indexes: string[], size: number, coming: () => number): boolean {
+    const secure = indexes.filter((index) => this.isSecure(index));
+    if (!secure.length) return false;
+    const rows = (this.rowsDeleted.get(secure[0]!) ?? 0) + coming();
+    if (rows <= Math.max(LEAST_IN_PLACE, size * SHARE_IN_PLACE)) return true;
+    for (const index of secure) this.command(index, "secure-delete", 0);
+    return false;
+  }
+
+  noteDeleted(indexes: string[], rows: number): void {
+    for (const index of indexes) this.rowsDeleted.set(index, (this.rowsDeleted.get(index) ?? 0) + rows);
   }
 
   /** Leaves no trace of what has been deleted. Call it with the indexing lock held. */
   readonly finish = serially(async () => {
-    for (const index of this.indexes(false)) {
-      let deletedBefore;
+    const all = "SELECT name FROM sqlite_schema WHERE sql LIKE 'CREATE VIRTUAL TABLE % USING fts5%'";
+    for (const index of this.db.column<string>(all)) {
+      if (this.isSecure(index)) continue;
       do {
-        deletedBefore = this.rowsDeleted;
+        this.rowsDeleted.delete(index);
         await this.rewrite(index);
-      } while (deletedBefore !== this.rowsDeleted);
+      } while (this.rowsDeleted.has(index));
       this.command(index, "secure-delete", 1);
     }
-    this.rowsDeleted = 0;
+    this.rowsDeleted.clear();
     this.db.emptyLog();
   });
 
@@ -48,12 +62,8 @@ export class Eraser {
     }
   }
 
-  /** The keyword indexes whose secure-delete is on, or off. */
-  private indexes(secure: boolean): string[] {
-    const setting = (index: string) => `SELECT v FROM ${index}_config WHERE k = 'secure-delete'`;
-    return this.db
-      .column<string>("SELECT name FROM sqlite_schema WHERE sql LIKE 'CREATE VIRTUAL TABLE % USING fts5%'")
-      .filter((index) => this.db.column(setting(index))[0] === Number(secure));
+  private isSecure(index: string): boolean {
+    return this.db.column(`SELECT v FROM ${index}_config WHERE k = 'secure-delete'`)[0] !== 0;
   }
 
   private command(index: string, name: string, value: number): void {

@@ -68,8 +68,19 @@ function within(folder: string): [string, string, string] {
 const ENTRIES = `SELECT path, status, reason, size, modified, title, author, date, ifnull(passageCount, 0) AS passages
   FROM files LEFT JOIN contents ON contents.id = contentId`;
 
+const withoutNulls = ({ reason, title, author, date, ...entry }: FileEntry): FileEntry => ({
+  ...entry,
+  ...(reason && { reason }),
+  ...(title && { title }),
+  ...(author && { author }),
+  ...(date && { date }),
+});
+
 /** Every path that the library knows, and its state. A content lives as long as some file points to it. */
 export class Files {
+  /** Told of each path that this process saves or deletes. */
+  readonly listeners = new Set<(path: string) => void>();
+
   constructor(
     private readonly db: Database,
     private readonly contents: Contents,
@@ -82,6 +93,10 @@ export class Files {
 
   within(folder: string): FileRecord[] {
     return this.db.all(`SELECT * FROM files WHERE ${WITHIN}`, ...within(folder));
+  }
+
+  hasWithin(folder: string): boolean {
+    return this.db.get(`SELECT 1 FROM files WHERE ${WITHIN}`, ...within(folder)) !== undefined;
   }
 
   /** Every path, or those at or below `folder`. */
@@ -99,13 +114,11 @@ export class Files {
     const rows = folder
       ? this.db.all<FileEntry>(`${ENTRIES} WHERE ${WITHIN} ORDER BY path`, ...within(folder))
       : this.db.all<FileEntry>(`${ENTRIES} ORDER BY path`);
-    return rows.map(({ reason, title, author, date, ...entry }) => ({
-      ...entry,
-      ...(reason && { reason }),
-      ...(title && { title }),
-      ...(author && { author }),
-      ...(date && { date }),
-    }));
+    return rows.map(withoutNulls);
+  }
+
+  entry(path: string): FileEntry | undefined {
+    return this.db.all<FileEntry>(`${ENTRIES} WHERE path = ?`, path).map(withoutNulls)[0];
   }
 
   /** The files that search serves, at or below `folder` if one is given. */
@@ -120,7 +133,16 @@ export class Files {
   }
 
   countSearchable(): number {
-    return this.db.number("SELECT count(contentId) FROM files");
+    return this.db.number("SELECT sum(searchable) FROM fileTotals");
+  }
+
+  countByStatus(): { status: FileStatus; files: number }[] {
+    return this.db.all("SELECT status, files FROM fileTotals WHERE files > 0");
+  }
+
+  /** Grows whenever any process changes a file's record or its content. */
+  get revision(): number {
+    return this.db.number("SELECT sum(changes) FROM fileTotals") + this.contents.countRewrites();
   }
 
   save({ path, status, reason, stamp, settled, device, size, modified, contentId }: FileRecord): void {
@@ -128,7 +150,8 @@ export class Files {
       const old = this.get(path);
       const before = old?.contentId ?? null;
       this.db.run(
-        "INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        `INSERT INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET
+           (status, reason, stamp, settled, device, size, modified, contentId) = (?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9)`,
         path,
         status,
         reason,
@@ -139,6 +162,7 @@ export class Files {
         modified,
         contentId,
       );
+      for (const listener of this.listeners) listener(path);
       // OCR completes a content under the same id.
       if (before !== contentId || (contentId && settled && !old?.settled))
         this.updateNames(path, contentId, before);
@@ -152,6 +176,7 @@ export class Files {
         "DELETE FROM files WHERE path = ? RETURNING contentId",
         path,
       );
+      for (const listener of this.listeners) listener(path);
       if (!contentId) return;
       this.updateNames(path, null, contentId);
       this.contents.deleteUnused([contentId]);
@@ -159,7 +184,10 @@ export class Files {
   }
 
   private updateNames(path: string, contentId: number | null, before: number | null): void {
-    if (before) this.db.eraser.willDelete(1);
+    if (before) {
+      this.db.eraser.staysInPlace(["nameWords"], this.countSearchable(), () => 1);
+      this.db.eraser.noteDeleted(["nameWords"], 1);
+    }
     this.names.update(path, contentId);
   }
 }

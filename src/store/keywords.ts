@@ -1,20 +1,10 @@
-import { wordsOf } from "../base/text/words.js";
 import type { Database } from "./database.js";
-import { type Chunk, textOf } from "./passage.js";
-
-/** A passage as the keyword index takes it. */
-export interface IndexedWords {
-  context: string;
-  text: string;
-}
+import { type IdRanges, includes } from "./id-ranges.js";
 
 export interface Hit {
   id: number;
   score: number;
 }
-
-/** Ranges of passage ids, each from first to last, in order. */
-export type IdRanges = [number, number][];
 
 /** Words that must stand in this order. With `prefix`, the last may go on. */
 export interface Term {
@@ -22,56 +12,64 @@ export interface Term {
   prefix?: boolean;
 }
 
-type Level = "passage" | "section";
-
-export function indexedWords(chunk: Pick<Chunk, "context" | "head" | "body">): IndexedWords {
-  return { context: wordsOf(chunk.context).join(" "), text: wordsOf(textOf(chunk)).join(" ") };
+/** Narrows and sharpens a search whose words are too common to score every passage that holds one. */
+export interface Refinement {
+  /** A hit must hold one of these as well. */
+  required?: Term[];
+  /** These add to a hit's score, but make no hit. */
+  helping?: Term[];
 }
 
-/** The FTS5 indexes of passages and of sections. They hold no text, so deleting takes the words again. */
+type Level = "passage" | "section";
+
+/** The last resort against a query of nothing but common words: hits after these are not scored. */
+const MOST_SCORED = 60_000;
+/** A count above this is estimated from one part in `share` of the ids, taken in `windows` stretches. */
+const SAMPLING = { above: 30_000, share: 16, windows: 32 };
+
+/** Searches the FTS5 indexes of passages and of sections. */
 export class Keywords {
-  constructor(private readonly db: Database) {}
+  /** Those of the search that is running. */
+  private ranges: IdRanges = [];
 
-  /** `sections` hold consecutive passages, starting at `firstId`. */
-  add(firstId: number, sections: IndexedWords[][]): void {
-    for (const [level, id, { context, text }] of rows(firstId, sections))
-      this.db.run(`INSERT INTO ${level}Words (rowid, context, text) VALUES (?, ?, ?)`, id, context, text);
+  constructor(private readonly db: Database) {
+    db.define("inRanges", (id) => Number(includes(this.ranges, id)));
   }
 
-  delete(firstId: number, sections: IndexedWords[][]): void {
-    this.db.eraser.willDelete(sections.flat().length);
-    for (const [level, id, { context, text }] of rows(firstId, sections))
-      this.db.run(
-        `INSERT INTO ${level}Words (${level}Words, rowid, context, text) VALUES ('delete', ?, ?, ?)`,
-        id,
-        context,
-        text,
-      );
+  /** How many passages hold any of the terms, in the library or between two ids. A large number is an estimate. */
+  count(terms: Term[], range?: [number, number]): number {
+    // FTS5 gathers all the words that a prefix begins, whatever part is asked for.
+    if (range || terms.some(({ prefix }) => prefix)) return this.countUpTo(terms, -1, range);
+    const counted = this.countUpTo(terms, SAMPLING.above + 1);
+    if (counted <= SAMPLING.above) return counted;
+    const stride = this.db.number("SELECT max(id) FROM passages") / SAMPLING.windows;
+    let sampled = 0;
+    for (let i = 0; i < SAMPLING.windows; i++) {
+      const first = Math.floor((i + 0.5) * stride);
+      sampled += this.countUpTo(terms, -1, [first, first + Math.floor(stride / SAMPLING.share)]);
+    }
+    return Math.max(counted, sampled * SAMPLING.share);
   }
 
-  /** How many passages hold any of the terms, in the library or between two ids. */
-  count(terms: Term[], [first, last] = [0, Number.MAX_SAFE_INTEGER]): number {
-    const sql = "SELECT count(*) FROM passageWords WHERE passageWords MATCH ? AND rowid BETWEEN ? AND ?";
-    return this.db.number(sql, anyOf(terms), BigInt(first), BigInt(last));
+  /** The exact count, but no more than `limit`, unless that is -1. */
+  countUpTo(terms: Term[], limit: number, [first, last] = [0, Number.MAX_SAFE_INTEGER]): number {
+    const hits = "SELECT 1 FROM passageWords WHERE passageWords MATCH ? AND rowid BETWEEN ? AND ? LIMIT ?";
+    return this.db.number(`SELECT count(*) FROM (${hits})`, anyOf(terms), BigInt(first), BigInt(last), limit);
   }
 
   /** The best passages or sections that hold any of the terms, by BM25. */
-  search(level: Level, terms: Term[], limit: number, ranges?: IdRanges): Hit[] {
+  search(level: Level, terms: Term[], limit: number, ranges?: IdRanges, refinement: Refinement = {}): Hit[] {
     if (!terms.length || ranges?.length === 0) return [];
-    const query = anyOf(terms);
-    const select = `SELECT rowid AS id, -bm25(${level}Words) AS score FROM ${level}Words WHERE ${level}Words MATCH ?1`;
-    const best = "ORDER BY score DESC, id LIMIT ?2";
-    if (!ranges) return this.db.all(`${select} ${best}`, query, limit);
-    // The plus keeps the list from the index, which would run the whole query again for each id.
-    const inRanges = `+rowid IN (SELECT passages.id FROM json_each(?5) JOIN passages ON passages.id BETWEEN value ->> 0 AND value ->> 1)`;
-    const bounds = [ranges[0]![0], ranges.at(-1)![1]].map(BigInt);
-    return this.db.all(
-      `${select} AND rowid BETWEEN ?3 AND ?4 AND ${inRanges} ${best}`,
-      query,
-      limit,
-      ...bounds,
-      JSON.stringify(ranges),
-    );
+    const { required = [], helping = [] } = refinement;
+    // FTS5 has no optional terms. With the main ones beside them, the helping ones are never needed.
+    const groups = [terms, required, helping.length ? [...terms, ...helping] : []];
+    const query = groups.flatMap((group) => (group.length ? `(${anyOf(group)})` : [])).join(" AND ");
+    this.ranges = ranges ?? [];
+    const within = ranges ? "AND rowid BETWEEN ?3 AND ?4 AND inRanges(rowid)" : "";
+    const scored = `SELECT rowid AS id, -bm25(${level}Words) AS score FROM ${level}Words
+      WHERE ${level}Words MATCH ?1 ${within} LIMIT ${MOST_SCORED}`;
+    const bounds = ranges ? [ranges[0]![0], ranges.at(-1)![1]].map(BigInt) : [];
+    return this.db.all(`SELECT * FROM (${scored}) ORDER BY score DESC, id LIMIT ?2`, query, limit, ...bounds);
   }
 }
 
@@ -80,11 +78,3 @@ const anyOf = (terms: Term[]) =>
   terms
     .map(({ words, prefix }) => `"${words.join(" ").replaceAll('"', '""')}"${prefix ? "*" : ""}`)
     .join(" OR ");
-
-function* rows(firstId: number, sections: IndexedWords[][]): Generator<[Level, number, IndexedWords]> {
-  let id = firstId;
-  for (const section of sections) {
-    yield ["section", id, { context: section[0]!.context, text: section.map(({ text }) => text).join(" ") }];
-    for (const passage of section) yield ["passage", id++, passage];
-  }
-}

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
-import { deflateRawSync, inflateRawSync } from "node:zlib";
 import type { Document } from "../documents/document.js";
-import { type IndexedWords, indexedWords } from "./keywords.js";
+import { type IndexedWords, indexedWords } from "./keyword-writer.js";
+import { packDocument } from "./packed-document.js";
 import { type Chunk, type Section, textInContext } from "./passage.js";
 
 /** A document in the form that the store takes. Preparing it is the slow part, so a worker does that. */
@@ -29,12 +29,9 @@ export function prepareContent(
     author,
     date,
     needsOcr,
-    packed: deflateRawSync(JSON.stringify(document), { level: 3 }),
+    packed: packDocument(document, sections.flat()),
     sections: sections.map((section) =>
       section.map((chunk) => ({ ...chunk, hash: hash(chunk), words: indexedWords(chunk) })),
     ),
   };
 }
-
-export const unpackDocument = (packed: Uint8Array): Document =>
-  JSON.parse(inflateRawSync(packed).toString()) as Document;

@@ -5,6 +5,7 @@ import { canonicalPath } from "../base/paths.js";
 import { Contents } from "./contents.js";
 import { Database } from "./database.js";
 import { Files } from "./files.js";
+import { KeywordWriter } from "./keyword-writer.js";
 import { Keywords } from "./keywords.js";
 import { Names } from "./names.js";
 import { Sources } from "./sources.js";
@@ -16,6 +17,7 @@ export class Store {
   readonly db: Database;
   readonly sources: Sources;
   readonly keywords: Keywords;
+  readonly keywordWriter: KeywordWriter;
   readonly contents: Contents;
   readonly names: Names;
   readonly files: Files;
@@ -34,15 +36,17 @@ export class Store {
     this.db = new Database(join(this.folder, "library.sqlite"));
     this.sources = new Sources(this.db);
     this.keywords = new Keywords(this.db);
-    this.contents = new Contents(this.db, this.keywords);
+    this.keywordWriter = new KeywordWriter(this.db);
+    this.contents = new Contents(this.db, this.keywordWriter);
     this.names = new Names(this.db);
     this.files = new Files(this.db, this.contents, this.names);
     this.vectors = new Vectors(this.db);
   }
 
   /** Deletes the vectors that no passage uses, and every trace of deleted text. Call it with the indexing lock held. */
-  erase(): Promise<void> {
-    this.vectors.sweep();
-    return this.db.eraser.finish();
+  async erase(): Promise<void> {
+    await this.vectors.sweep();
+    await this.keywordWriter.catchUp();
+    await this.db.eraser.finish();
   }
 }

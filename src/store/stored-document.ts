@@ -1,7 +1,7 @@
 import { LecternError } from "../base/errors.js";
 import { canonicalPath } from "../base/paths.js";
 import type { Document } from "../documents/document.js";
-import { unpackDocument } from "./prepared-content.js";
+import { unpackDocument } from "./packed-document.js";
 import type { Store } from "./store.js";
 
 /** The id of what search serves for a file. Throws an error that says why there is none. */

@@ -3,9 +3,10 @@ import type { Host } from "../base/processes/host.js";
 import type { SettingsFile } from "../settings/settings-file.js";
 import { ChromaConnection, PRIVATE } from "./chroma/connection.js";
 import { findChroma } from "./chroma/program.js";
-import type { IdRanges } from "./keywords.js";
+import { type IdRanges, includes, sizeOf } from "./id-ranges.js";
+import type { Hit } from "./keywords.js";
 import type { Store } from "./store.js";
-import { blockOf, nearestIn, VectorScan } from "./vector-scan.js";
+import { nearestIn, VectorScan } from "./vector-scan.js";
 import type { Space } from "./vectors.js";
 
 export interface VectorIndexStatus {
@@ -16,6 +17,10 @@ export interface VectorIndexStatus {
 
 /** Vectors that Chroma may lack and still serve: the scan covers them. */
 const MOST_UNFED = 2000;
+/** A part of the library up to this size is scanned. */
+const MOST_SCANNED = 20_000;
+/** Chroma's filters are slow. So a larger part asks for `spare` times its share of the nearest, and sifts them. */
+const SIFTING = { spare: 2, most: 1000 };
 const CHECK_MS = 10_000;
 
 /** Finds nearest vectors through Chroma when it can, and by an exact scan when it cannot. Chroma's faults never fail a call. */
@@ -65,46 +70,60 @@ export class VectorIndex {
     limit: number,
     ranges?: IdRanges,
   ): Promise<{ ids: number[]; via: "chroma" | "scan" }> {
-    const { vectors } = this.store;
-    const idsOf = (hits: { id: number }[]) => hits.map(({ id }) => id);
-    // Chroma's filters are slower than scanning the part.
-    if (ranges)
-      return {
-        ids: idsOf(nearestIn([blockOf(vectors.ofPassages(space, ranges))], query, limit)),
-        via: "scan",
-      };
-    const { state } = this.chroma;
-    if (state?.replica && !this.whyScan(space)) {
-      const unfed = blockOf(vectors.after(space, state.replica.fedThrough(space)!, MOST_UNFED));
-      try {
-        const found = new Set([
-          ...(await state.replica.nearest(space, query, limit)),
-          ...idsOf(nearestIn([unfed], query, limit)),
-        ]);
-        return { ids: vectors.passagesUsing([...found]), via: "chroma" };
-      } catch {
-        this.chroma.reconnect();
-      }
-    } else if (state) void this.connect();
-    return { ids: vectors.passagesUsing(idsOf(this.scan.nearest(space, query, limit))), via: "scan" };
+    const { vectors, contents } = this.store;
+    if (!ranges) {
+      const hits = await this.fromChroma(space, query, limit);
+      const ids = vectors.passagesUsing(idsOf(hits ?? (await this.scan.nearest(space, query, limit))));
+      return { ids, via: hits ? "chroma" : "scan" };
+    }
+    const size = sizeOf(ranges);
+    const asked = Math.ceil((limit * SIFTING.spare * contents.countPassages()) / size);
+    const hits = size > MOST_SCANNED && asked <= SIFTING.most && (await this.fromChroma(space, query, asked));
+    const inside = vectors.passagesUsing(idsOf(hits || []), -1).filter((id) => includes(ranges, id));
+    // Too few are inside when the question is mostly about other parts.
+    if (inside.length >= limit) return { ids: inside.slice(0, limit), via: "chroma" };
+    return { ids: idsOf(await this.scan.nearestWithin(space, query, limit, ranges)), via: "scan" };
   }
 
   close(): Promise<void> {
     return this.chroma.close();
   }
 
+  /** Undefined when Chroma cannot serve. */
+  private async fromChroma(space: Space, query: Float32Array, limit: number): Promise<Hit[] | undefined> {
+    const { state } = this.chroma;
+    if (!state?.replica || this.whyScan(space)) {
+      if (state) void this.connect();
+      return undefined;
+    }
+    const unfed = this.store.vectors.blockAfter(space, state.replica.fedThrough(space)!, MOST_UNFED);
+    try {
+      const hits = await Promise.all([
+        state.replica.nearest(space, query, limit),
+        nearestIn([unfed], query, limit),
+      ]);
+      const distinct = [...new Map(hits.flat().map((hit) => [hit.id, hit])).values()];
+      return distinct.sort((a, b) => b.score - a.score).slice(0, limit);
+    } catch (error) {
+      this.chroma.recheck(error);
+      return undefined;
+    }
+  }
+
   private whyScan(space: Space | undefined): string | undefined {
     const { wanted, state } = this.chroma;
     if (!wanted) return "The vectorIndex setting says so.";
     if (!space) return "There are no vectors yet.";
-    if (!state?.replica)
-      return state?.fault ?? (state ? "Chroma is starting." : "Chroma has not been started.");
+    if (state?.fault) return state.fault;
+    if (!state?.replica) return state ? "Chroma is starting." : "Chroma has not been started.";
     const through = state.replica.fedThrough(space);
     if (through === undefined || this.store.vectors.after(space, through + MOST_UNFED, 1).length)
       return "Chroma is catching up.";
     return undefined;
   }
 }
+
+const idsOf = (hits: Hit[]) => hits.map(({ id }) => id);
 
 function isChromaInstalled(): boolean {
   try {

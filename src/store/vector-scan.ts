@@ -1,52 +1,105 @@
+import { setImmediate as breathe } from "node:timers/promises";
+import { type IdRanges, partsOf, sizeOf } from "./id-ranges.js";
 import type { Hit } from "./keywords.js";
-import { cosine, signed } from "./vector-math.js";
-import type { Space, StoredVector, Vectors } from "./vectors.js";
+import { dot, lengthOf } from "./vector-math.js";
+import type { Block, Space, Vectors } from "./vectors.js";
 
 const BLOCK_VECTORS = 4096;
 const KEEP_MS = 120_000;
+const SLICE_MS = 30;
+/** Deleted vectors stay in memory, and are passed over, until there are more than this. */
+const MOST_STALE = 200;
+/** A smaller part of the library is quickly read again. */
+const LEAST_KEPT = 1000;
 
-/** Vectors side by side in memory. */
-interface Block {
-  ids: number[];
-  values: Int8Array;
-}
+const lengths = new WeakMap<Block, Float64Array>();
 
-export function blockOf(vectors: StoredVector[]): Block {
-  const width = vectors[0]?.vector.length ?? 0;
-  const values = new Int8Array(vectors.length * width);
-  vectors.forEach(({ vector }, i) => values.set(signed(vector), i * width));
-  return { ids: vectors.map(({ id }) => id), values };
-}
-
-/** The exact nearest, best first. */
-export function nearestIn(blocks: Block[], query: Float32Array, limit: number): Hit[] {
+/** The exact nearest, best first. It lets the core answer in between. */
+export async function nearestIn(blocks: Iterable<Block>, query: Float32Array, limit: number): Promise<Hit[]> {
   const best: Hit[] = [];
-  for (const { ids, values } of blocks)
-    for (let i = 0; i < ids.length; i++) {
-      const score = cosine(query, values, i * query.length);
-      if (best.length === limit && score <= best[limit - 1]!.score) continue;
-      best.splice(best.findLastIndex((hit) => hit.score >= score) + 1, 0, { id: ids[i]!, score });
-      if (best.length > limit) best.pop();
-    }
+  const width = query.length;
+  let sliceEnd = performance.now() + SLICE_MS;
+  for (const block of blocks) {
+    const { ids, values } = block;
+    if (!lengths.has(block))
+      lengths.set(
+        block,
+        Float64Array.from(ids, (_, i) => lengthOf(values, i * width, width)),
+      );
+    keepBest(best, limit, block, lengths.get(block)!, query);
+    if (performance.now() < sliceEnd) continue;
+    await breathe();
+    sliceEnd = performance.now() + SLICE_MS;
+  }
   return best;
 }
 
-/** Scans a whole space. It keeps the vectors in memory while searches go on, and reads only the new ones. */
+function keepBest(
+  best: Hit[],
+  limit: number,
+  { ids, values }: Block,
+  lengths: Float64Array,
+  query: Float32Array,
+) {
+  for (let i = 0; i < ids.length; i++) {
+    const score = dot(query, values, i * query.length) / lengths[i]!;
+    if (best.length === limit && score <= best[limit - 1]!.score) continue;
+    best.splice(best.findLastIndex((hit) => hit.score >= score) + 1, 0, { id: ids[i]!, score });
+    if (best.length > limit) best.pop();
+  }
+}
+
+/** Scans a space, or a part of it. It keeps the vectors in memory while searches go on. */
 export class VectorScan {
-  private blocks: Block[] = [];
-  private version = "";
+  private whole?: { spaceId: number; dropped: number; blocks: Block[] };
+  private part?: { ranges: IdRanges; revision: string; blocks: Block[] };
   private forget?: NodeJS.Timeout;
 
   constructor(private readonly vectors: Vectors) {}
 
   /** Hits carry the ids of vectors. */
-  nearest(space: Space, query: Float32Array, limit: number): Hit[] {
-    const version = `${space.id}:${this.vectors.countDropped()}`;
-    if (version !== this.version) [this.version, this.blocks] = [version, []];
-    const readNew = () => this.vectors.after(space, this.blocks.at(-1)?.ids.at(-1) ?? 0, BLOCK_VECTORS);
-    for (let fresh = readNew(); fresh.length; fresh = readNew()) this.blocks.push(blockOf(fresh));
+  async nearest(space: Space, query: Float32Array, limit: number): Promise<Hit[]> {
+    const { vectors } = this;
+    const dropped = vectors.countDropped();
+    if (this.whole?.spaceId !== space.id || dropped - this.whole.dropped > MOST_STALE)
+      this.whole = { spaceId: space.id, dropped, blocks: [] };
+    const [{ blocks }, stale] = [this.whole, dropped - this.whole.dropped];
+    this.keepAWhile();
+    const readNew = () => vectors.blockAfter(space, blocks.at(-1)?.ids.at(-1) ?? 0, BLOCK_VECTORS);
+    const hits = await nearestIn(growing(blocks, readNew), query, limit + stale);
+    return hits.filter(({ id }) => !stale || vectors.has(id)).slice(0, limit);
+  }
+
+  /** Hits carry the ids of passages. The vectors are read again unless `ranges` is the very array of the last call. */
+  async nearestWithin(space: Space, query: Float32Array, limit: number, ranges: IdRanges): Promise<Hit[]> {
+    const { vectors } = this;
+    const revision = `${space.id}:${vectors.revision}`;
+    this.keepAWhile();
+    if (this.part?.ranges === ranges && this.part.revision === revision)
+      return nearestIn(this.part.blocks, query, limit);
+    const blocks: Block[] = [];
+    function* read() {
+      for (const part of partsOf(ranges, BLOCK_VECTORS)) {
+        blocks.push(vectors.blockOfPassages(space, part));
+        yield blocks.at(-1)!;
+      }
+    }
+    const hits = await nearestIn(read(), query, limit);
+    if (sizeOf(ranges) >= LEAST_KEPT) this.part = { ranges, revision, blocks };
+    return hits;
+  }
+
+  private keepAWhile(): void {
     clearTimeout(this.forget);
-    this.forget = setTimeout(() => (this.blocks = []), KEEP_MS).unref();
-    return nearestIn(this.blocks, query, limit);
+    this.forget = setTimeout(() => (this.whole = this.part = undefined), KEEP_MS).unref();
+  }
+}
+
+/** The blocks, and then those that `readNew` adds to them. Scans that overlap share each block that either reads. */
+function* growing(blocks: Block[], readNew: () => Block): Generator<Block> {
+  for (let i = 0; ; i++) {
+    const block = blocks[i] ?? readNew();
+    if (!block.ids.length) return;
+    yield (blocks[i] = block);
   }
 }

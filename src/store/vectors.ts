@@ -1,6 +1,8 @@
-import type { Database } from "./database.js";
-import type { IdRanges } from "./keywords.js";
+import { setImmediate as breathe } from "node:timers/promises";
+import type { Database, Value } from "./database.js";
+import type { IdRanges } from "./id-ranges.js";
 import type { Chunk } from "./passage.js";
+import { signed } from "./vector-math.js";
 
 /** The vectors that one embedder made. */
 export interface Space {
@@ -16,11 +18,24 @@ export interface StoredVector {
   vector: Uint8Array;
 }
 
+/** Vectors side by side in memory. */
+export interface Block {
+  ids: number[];
+  values: Int8Array;
+}
+
 export type Unembedded = Pick<Chunk, "context" | "head" | "body"> & { id: number; hash: Uint8Array };
 
 const LACKS_VECTOR =
   "id > ?1 AND NOT EXISTS (SELECT 1 FROM vectors WHERE hash = passages.hash AND spaceId = ?2)";
 const OF_PASSAGE = "JOIN vectors ON vectors.hash = passages.hash AND spaceId = ?1 AND vector NOT NULL";
+
+const AFTER =
+  "SELECT id, vector FROM vectors WHERE id > ? AND spaceId = ? AND vector NOT NULL ORDER BY id LIMIT ?";
+const OF_RANGES = `SELECT passages.id, vector FROM json_each(?2)
+  CROSS JOIN passages ON passages.id BETWEEN value ->> 0 AND value ->> 1 CROSS ${OF_PASSAGE}`;
+const MOST_COUNTED = 10_000;
+const SWEPT_AT_ONCE = 1000;
 
 /** The record of every vector. Passages with the same text share one, so a copy or an edit embeds only what is new. */
 export class Vectors {
@@ -70,12 +85,14 @@ export class Vectors {
     );
   }
 
-  countUnembedded(space: Space): number {
-    return this.db.number(
-      `SELECT count(*) FROM passages WHERE ${LACKS_VECTOR}`,
-      space.embeddedThrough,
-      space.id,
-    );
+  /** Beyond the first few thousand passages that it has not reached, it takes each to lack a vector. */
+  countUnembedded({ id, embeddedThrough }: Space): number {
+    const end = embeddedThrough + MOST_COUNTED;
+    const near = `SELECT count(*) FROM passages WHERE ${LACKS_VECTOR} AND id <= ?3`;
+    // The index is a fiftieth of the table's size.
+    const far = "SELECT count(*) FROM passages INDEXED BY passagesByContent WHERE id > ?";
+    const hasFar = this.db.get("SELECT 1 FROM passages WHERE id > ?", end);
+    return this.db.number(near, embeddedThrough, id, end) + (hasFar ? this.db.number(far, end) : 0);
   }
 
   /** Records vectors, along with the space's `embeddedThrough`. */
@@ -88,15 +105,16 @@ export class Vectors {
   }
 
   /** Deletes the vectors that no passage uses any more. */
-  sweep(): void {
-    if (!this.db.get("SELECT 1 FROM releasedHashes")) return;
-    this.db.transaction(() => {
-      const unused = `hash IN (SELECT hash FROM releasedHashes) AND NOT EXISTS (SELECT 1 FROM passages WHERE hash = vectors.hash)`;
-      this.db.run(`INSERT INTO droppedVectors SELECT id FROM vectors WHERE ${unused}`);
-      const { changes } = this.db.run(`DELETE FROM vectors WHERE ${unused}`);
-      this.db.setFact("vectorsDropped", this.countDropped() + changes);
-      this.db.run("DELETE FROM releasedHashes");
-    });
+  async sweep(): Promise<void> {
+    const some = `hash IN (SELECT hash FROM releasedHashes ORDER BY hash LIMIT ${SWEPT_AT_ONCE})`;
+    const unused = `${some} AND NOT EXISTS (SELECT 1 FROM passages WHERE hash = vectors.hash)`;
+    for (; this.db.get("SELECT 1 FROM releasedHashes"); await breathe())
+      this.db.transaction(() => {
+        this.db.run(`INSERT INTO droppedVectors SELECT id FROM vectors WHERE ${unused}`);
+        const { changes } = this.db.run(`DELETE FROM vectors WHERE ${unused}`);
+        this.db.setFact("vectorsDropped", this.countDropped() + changes);
+        this.db.run(`DELETE FROM releasedHashes WHERE ${some}`);
+      });
   }
 
   /** How many have ever been deleted, which tells a cache of them when it is out of date. */
@@ -118,31 +136,50 @@ export class Vectors {
 
   /** The space's vectors in the order in which they were made, by their own ids. */
   after(space: Space, afterId: number, limit: number): StoredVector[] {
-    return this.db.all(
-      "SELECT id, vector FROM vectors WHERE id > ? AND spaceId = ? AND vector NOT NULL ORDER BY id LIMIT ?",
-      afterId,
-      space.id,
-      limit,
-    );
+    return this.db.all(AFTER, afterId, space.id, limit);
   }
 
-  countThrough(space: Space, lastId: number): number {
-    return this.db.number(
-      "SELECT count(vector) FROM vectors WHERE id <= ? AND spaceId = ?",
-      lastId,
-      space.id,
-    );
+  blockAfter(space: Space, afterId: number, limit: number): Block {
+    return this.block(AFTER, afterId, space.id, limit);
   }
 
-  /** The passages that use these vectors. Of many with the same text, a few stand for the rest. */
-  passagesUsing(vectorIds: number[]): number[] {
-    const sql = "SELECT id FROM passages WHERE hash = (SELECT hash FROM vectors WHERE id = ?) LIMIT 4";
-    return vectorIds.flatMap((id) => this.db.column<number>(sql, id));
+  /** Changes whenever a vector is added or deleted. */
+  get revision(): string {
+    return `${this.db.number("SELECT max(id) FROM vectors")}:${this.countDropped()}`;
+  }
+
+  has(id: number): boolean {
+    return this.db.get("SELECT 1 FROM vectors WHERE id = ?", id) !== undefined;
+  }
+
+  countBetween(space: Space, afterId: number, lastId: number): number {
+    const sql = "SELECT count(*) FROM vectors WHERE id > ? AND id <= ? AND spaceId = ? AND vector NOT NULL";
+    return this.db.number(sql, afterId, lastId, space.id);
+  }
+
+  /** The passages that use these vectors, in their order. Of many with the same text, `each` stand for the rest. */
+  passagesUsing(vectorIds: number[], each = 4): number[] {
+    const sql = `SELECT json_group_array(passages.id ORDER BY json_each.key, passages.id) FROM json_each(?)
+      CROSS JOIN vectors ON vectors.id = value
+      CROSS JOIN passages ON passages.id IN (SELECT id FROM passages WHERE hash = vectors.hash LIMIT ?)`;
+    return JSON.parse(this.db.column<string>(sql, JSON.stringify(vectorIds), each)[0]!) as number[];
   }
 
   /** The vectors of passages, by the passage's id. */
   ofPassages(space: Space, ranges: IdRanges): StoredVector[] {
-    const sql = `SELECT passages.id, vector FROM json_each(?2) CROSS JOIN passages ON passages.id BETWEEN value ->> 0 AND value ->> 1 CROSS ${OF_PASSAGE}`;
-    return this.db.all(sql, space.id, JSON.stringify(ranges));
+    return this.db.all(OF_RANGES, space.id, JSON.stringify(ranges));
+  }
+
+  blockOfPassages(space: Space, ranges: IdRanges): Block {
+    return this.block(OF_RANGES, space.id, JSON.stringify(ranges));
+  }
+
+  /** Joined inside SQLite, which is several times quicker than a row for each. */
+  private block(select: string, ...values: Value[]): Block {
+    const { ids, joined } = this.db.get<{ ids: string; joined: Uint8Array | null }>(
+      `SELECT json_group_array(id) AS ids, CAST(group_concat(vector, '') AS BLOB) AS joined FROM (${select})`,
+      ...values,
+    )!;
+    return { ids: JSON.parse(ids) as number[], values: signed(joined ?? new Uint8Array()) };
   }
 }

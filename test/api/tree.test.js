@@ -1,3 +1,4 @@
+import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { libraryOf, writeFiles } from "../support/library.js";
@@ -46,4 +47,23 @@ test("files are found by name, title or state, and the counts follow the library
   writeFiles(docs, { "new.txt": "Added by another process." });
   await cli(["sync"]);
   expect(await lectern.call("overview", {})).toEqual({ ...counts, searchable: 4 });
+});
+
+test("a tree that has followed changes equals one built afresh", async () => {
+  const { lectern, docs, open } = await libraryOf(FILES);
+  const views = [{ open: [docs, join(docs, "Zoo"), join(docs, "Zoo", "deep")] }, { query: "n" }];
+  const seenBy = (one) => Promise.all(views.map((view) => one.call("tree", view)));
+  const changes = [
+    () =>
+      writeFiles(docs, { "Zoo/new/1.md": "# Owl", "note 3.txt": "Three.", "Zoo/Café menu.md": "# Dinner" }),
+    () => rmSync(join(docs, "Zoo", "deep"), { recursive: true }),
+    () => lectern.call("remove", { paths: [join(docs, "Zoo")] }),
+  ];
+  for (const change of changes) {
+    const before = await seenBy(lectern);
+    await change();
+    await lectern.call("sync", {});
+    expect(await seenBy(lectern)).not.toEqual(before);
+    expect(await seenBy(lectern)).toEqual(await seenBy(open()));
+  }
 });

@@ -35,7 +35,7 @@ test.each([
       db.column("SELECT vector FROM vectors JOIN passages USING (hash) WHERE body LIKE '%qzxv%'")[0],
       db
         .column("SELECT document FROM documents JOIN files USING (contentId) WHERE path LIKE '%ffbb%'")[0]
-        .subarray(40, 80),
+        .subarray(0, 80),
     ]);
     // The name of a file that is still in its folder stays listed, as left out.
     const sought = [...SECRETS.slice(0, way === "removed" ? 2 : 3), ...stored];

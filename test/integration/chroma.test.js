@@ -49,7 +49,7 @@ async function compare({ store: { vectors }, vectorIndex }) {
   for (let i = 0; i < 20; i++) {
     const query = unit(Float32Array.from(hashedVector(`query ${i}`)));
     const exact = vectors.passagesUsing(
-      new VectorScan(vectors).nearest(space, query, 10).map(({ id }) => id),
+      (await new VectorScan(vectors).nearest(space, query, 10)).map(({ id }) => id),
     );
     const { ids, via } = await vectorIndex.nearest(space, query, 10);
     vias.add(via);
@@ -79,9 +79,9 @@ test("add feeds a private server on loopback, which holds no text, agrees with t
   await cli(["sync"]);
   expect(factOf(data, "chromaServer"), "none of those needs a server").toEqual(first);
 
-  const { collection } = factOf(data, "chromaFeed");
+  const { shards } = factOf(data, "chromaFeed");
   await expectChromaToAgree(await connected(data));
-  expect(factOf(data, "chromaFeed").collection).toBe(collection);
+  expect(factOf(data, "chromaFeed").shards).toEqual(shards);
 });
 
 test("processes that start together share one server, and one takes over when its owner quits", async () => {
@@ -186,7 +186,7 @@ test("a URL selects an existing server, which gets ids and vectors alone; while 
   expect(existsSync(join(data, "chroma"))).toBe(false);
 
   const collection = await new ChromaClient({ host: "127.0.0.1", port }).getCollection({
-    name: factOf(data, "chromaFeed").collection,
+    name: factOf(data, "chromaFeed").shards[0].collection,
   });
   const { ids, documents, metadatas } = await collection.get();
   expect(ids).toHaveLength(core.store.contents.countPassages());

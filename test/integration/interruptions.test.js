@@ -75,7 +75,7 @@ test("a removal that is killed half way is finished by the next sync", async () 
   await hashingOllama();
   const { docs, data, cli } = workspace(documents(6, 30), HASHED);
   await cli(["add", docs]);
-  expect((await cli(["remove", docs], killAt(60))).code).toBeNull();
+  expect((await cli(["remove", docs], killAt(15))).code).toBeNull();
   await cli(["sync"]);
   expect(snapshotOf(data)).toEqual({ files: [], passages: [], vectors: [], words: [[], [], []] });
 });

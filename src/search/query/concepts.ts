@@ -1,6 +1,7 @@
 import { stemmer } from "stemmer";
 import { isUnspaced, wordsOf } from "../../base/text/words.js";
-import type { IdRanges, Term } from "../../store/keywords.js";
+import type { IdRanges } from "../../store/id-ranges.js";
+import type { Term } from "../../store/keywords.js";
 import type { Store } from "../../store/store.js";
 import { simplify, spellingsOf } from "./chinese.js";
 import { relatedPhrases } from "./glossary.js";

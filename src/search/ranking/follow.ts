@@ -114,6 +114,8 @@ function linkingNames(store: Store, { passage }: Contender, { query }: Plan) {
     .map((name) => phraseForms(wordsOf(name)));
   return names.filter(
     ({ key, terms }) =>
-      key.trim() && !asked.includes(key) && store.keywords.count(terms) <= MOST_USES_OF_A_LINK,
+      key.trim() &&
+      !asked.includes(key) &&
+      store.keywords.countUpTo(terms, MOST_USES_OF_A_LINK + 1) <= MOST_USES_OF_A_LINK,
   );
 }

@@ -1,6 +1,7 @@
-import type { Hit, IdRanges } from "../../store/keywords.js";
+import type { IdRanges } from "../../store/id-ranges.js";
 import type { Store } from "../../store/store.js";
 import type { Concept } from "../query/concepts.js";
+import { searchByConcepts } from "./common-words.js";
 import type { Plan } from "./plan.js";
 
 /** The passages that words alone put forward. */
@@ -15,23 +16,13 @@ export interface Gathered {
 const DEPTH = 60;
 const SECTION_DEPTH = 200;
 const LITERAL_DEPTH = 100;
-/** Each passage that holds a term is scored, so terms are taken rarest first until this many would be. */
-const MOST_SCORED = 30_000;
 /** A page number says something only where few documents are meant. */
 const MOST_PAGED_DOCUMENTS = 3;
 
-function termsOf(concepts: Concept[]) {
-  let scored = 0;
-  const rarestFirst = concepts.filter(({ count }) => count).sort((a, b) => a.count - b.count);
-  return rarestFirst
-    .filter(({ count }, i) => (scored += count) <= MOST_SCORED || i === 0)
-    .flatMap(({ terms }) => terms);
-}
-
 export function gather({ keywords, contents }: Store, plan: Plan, depth: number): Gathered {
   const { query, concepts, subject, related, sources, ranges, uses } = plan;
-  const passages = (wanted: Concept[], limit: number, within: IdRanges | undefined): Hit[] =>
-    keywords.search("passage", termsOf(wanted), limit, within);
+  const passages = (wanted: Concept[], limit: number, within: IdRanges | undefined) =>
+    searchByConcepts(keywords, "passage", wanted, limit, within);
   const meant = sources.meant.length ? contents.passageRanges(sources.meant) : undefined;
 
   const hits = uses("keywords")
@@ -45,7 +36,7 @@ export function gather({ keywords, contents }: Store, plan: Plan, depth: number)
       ].flat()
     : [];
   const sections = uses("sections")
-    ? keywords.search("section", termsOf(subject), SECTION_DEPTH, ranges)
+    ? searchByConcepts(keywords, "section", subject, SECTION_DEPTH, ranges)
     : [];
   const paged = sources.meant.length
     ? sources.meant

@@ -1,10 +1,10 @@
 import type { SearchableFile } from "../../store/files.js";
-import type { IdRanges } from "../../store/keywords.js";
+import type { IdRanges } from "../../store/id-ranges.js";
 import type { Store } from "../../store/store.js";
 import { type Concept, conceptsOf } from "../query/concepts.js";
 import { parseQuery, type Query } from "../query/parse.js";
 import { namedSources, type Sources } from "../query/sources.js";
-import { filesInScope, isWholeLibrary, type Scope } from "../scope.js";
+import { isWholeLibrary, partInScope, type Scope } from "../scope.js";
 
 /** The parts of a search that an evaluation can turn off, to see what each earns. */
 export const SEARCH_STAGES = [
@@ -38,9 +38,8 @@ export interface Plan {
 export function planSearch(store: Store, text: string, scope: Scope, without: SearchStage[]): Plan {
   const uses = (stage: SearchStage) => !without.includes(stage);
   const query = parseQuery(text);
-  const scoped = isWholeLibrary(scope) ? undefined : filesInScope(store, scope);
-  const files = scoped && new Map(scoped.toReversed().map((file) => [file.contentId, file]));
-  const ranges = files && store.contents.passageRanges([...files.values()]);
+  const part = isWholeLibrary(scope) ? undefined : partInScope(store, scope);
+  const { files: scoped, byContent: files, ranges } = part ?? {};
   const inflected =
     query.language !== "en" ||
     (query.isBare &&

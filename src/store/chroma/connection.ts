@@ -5,12 +5,14 @@ import type { Host } from "../../base/processes/host.js";
 import type { SettingsFile } from "../../settings/settings-file.js";
 import type { Store } from "../store.js";
 import type { Space } from "../vectors.js";
+import { Chroma, type ChromaAddress } from "./client.js";
 import { ChromaReplica, currentFeed } from "./replica.js";
-import { type ChromaAddress, chromaFolder, type ChromaServer, privateChroma } from "./server.js";
+import { chromaFolder, type ChromaServer, privateChroma } from "./server.js";
 
 /** The name of the library's own server, on whatever port. */
 export const PRIVATE = "private";
-const RETRY_AFTER_MS = 30_000;
+/** The wait after a failure doubles from the first to the longest. */
+const RETRY_MS = { first: 1000, longest: 30_000 };
 
 /** This process's link to the Chroma that the settings name: it starts, feeds, restarts and rebuilds it. */
 export class ChromaConnection {
@@ -21,7 +23,9 @@ export class ChromaConnection {
     server?: ChromaServer;
     replica?: ChromaReplica;
     fault?: string;
-    retryAt?: number;
+    waitMs?: number;
+    /** Set while it waits to try again. */
+    retry?: NodeJS.Timeout;
   };
 
   constructor(
@@ -59,28 +63,34 @@ export class ChromaConnection {
     const name = this.wanted;
     if (!name || !this.store.vectors.servingSpace()) return;
     const link = (this.link ??= { name });
-    if (Date.now() < (link.retryAt ?? 0)) return;
+    if (link.retry) return;
     // A server that was working may just have lost its owner, and a new one may find its files damaged.
     for (let tries = link.replica ? 3 : 2; tries > 0 && !this.closing.signal.aborted; tries--) {
       const isNew = !link.replica;
       try {
         const replica = link.replica ?? (await this.open(name, link));
         await replica.catchUp(this.closing.signal);
-        Object.assign(link, { replica, fault: undefined, retryAt: undefined });
+        Object.assign(link, { replica, fault: undefined, waitMs: undefined });
         return;
       } catch (error) {
         if (this.closing.signal.aborted) return;
         link.replica = undefined;
-        link.fault = `Chroma is unavailable: ${messageOf(error).replace(/\.$/, "")}.`;
-        link.retryAt = Date.now() + RETRY_AFTER_MS;
+        link.fault = faultOf(error);
         await link.server?.stop({ discard: isNew });
       }
     }
+    link.waitMs = Math.min((link.waitMs ?? 0) * 2 || RETRY_MS.first, RETRY_MS.longest);
+    link.retry = setTimeout(() => {
+      link.retry = undefined;
+      // Another's server comes back by itself. Ours has failed to start, and is tried when it is next needed.
+      if (name !== PRIVATE) this.connect().catch(() => {});
+    }, link.waitMs).unref();
   });
 
-  /** For a replica that has stopped answering. */
-  reconnect(): void {
-    if (this.link) this.link.replica = undefined;
+  /** For a replica that has failed a query. It may only have been busy, so it is checked before it is restarted. */
+  recheck(error: unknown): void {
+    if (this.link) this.link.fault = faultOf(error);
+    this.link?.replica?.doubt();
     this.connect().catch(() => {});
   }
 
@@ -94,20 +104,23 @@ export class ChromaConnection {
     const { store, host, settings } = this;
     await link.server?.stop();
     const { chromaUrl: url, chromaTenant: tenant, chromaDatabase: database } = settings.current;
-    let address: ChromaAddress = { url, tenant, database, token: process.env.CHROMA_API_KEY };
+    let address: ChromaAddress = { url, tenant, database, token: process.env.CHROMA_API_KEY?.trim() };
     if (name === PRIVATE) {
       const startEmpty = isWorthRebuilding(store, store.vectors.servingSpace()!);
       address = link.server = await privateChroma({ store, host, signal: this.closing.signal, startEmpty });
     }
-    return ChromaReplica.connect(store, address, name);
+    return new ChromaReplica(store, await Chroma.connect(address), name);
   }
 
   private async disconnect(): Promise<void> {
     const server = this.link?.server;
+    clearTimeout(this.link?.retry);
     this.link = undefined;
     await server?.stop();
   }
 }
+
+const faultOf = (error: unknown) => `Chroma is unavailable: ${messageOf(error).replace(/\.$/, "")}.`;
 
 /** Chroma keeps deleted vectors and collections on disk. Only an empty folder is rid of them. */
 function isWorthRebuilding(store: Store, space: Space): boolean {

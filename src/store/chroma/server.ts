@@ -8,14 +8,8 @@ import type { Host } from "../../base/processes/host.js";
 import { startWorker } from "../../base/processes/worker.js";
 import { tryLock } from "../lock.js";
 import type { Store } from "../store.js";
+import type { ChromaAddress } from "./client.js";
 import type * as ServerWorker from "./server-worker.js";
-
-export interface ChromaAddress {
-  url: string;
-  tenant: string;
-  database: string;
-  token?: string;
-}
 
 export interface ChromaServer extends ChromaAddress {
   /** Stops the server if this process started it. `discard` deletes its files too, which can be rebuilt. */
