@@ -23,6 +23,7 @@ const cite = (text, final = true) => citerOver().citer.cite(text, final);
 
 test.each([
   ["Revenue was $1.58 billion in 2021.", 1],
+  ["Net revenue rose to 1,577 million dollars.", 1],
   ["Net revenue rose to about 1,600 million.", 1],
   ["Maria Keller signed the audit on March 3, 2022.", 1],
   ["The audit was signed on 2022-03-03.", 1],
@@ -43,6 +44,8 @@ test.each([
   ["Revenue was $1.68 billion in 2021.", "number", "1.68 billion"],
   ["Net revenue rose to $1,577 billion.", "number", "1,577 billion"],
   ["Net revenue rose to $1,577 million in 2022.", "number", "2022"],
+  ["Net revenue rose to £1,577 million in 2021.", "number", "1,577 million"],
+  ["Net revenue rose to 1,577 million euros.", "number", "1,577 million"],
   ["Nine hospitals in Norway took part.", "number", "Nine"],
   ["The audit was signed by Maria Keller on 3 April 2022.", "name", "April"],
   ["The audit was signed by Maria Schmidt.", "name", "Schmidt"],
@@ -61,6 +64,28 @@ test.each([
   expect(checked).toMatchObject({ supported: false, doubt: { kind } });
   expect(checked.doubt.words).toContain(word);
   expect(checked.citations).not.toEqual([]);
+});
+
+test.each([
+  [
+    "硕鬣狗生存于什么时期？",
+    "牠们生存于上新世晚期至更新世中期。",
+    "硕鬣狗生存于上新世晚期至更新世中期。",
+    undefined,
+  ],
+  ["穴蝰主要分布在什么地区？", "穴蝰是一种毒蛇，主要分布于非洲。", "穴蝰主要分布在非洲地区。", undefined],
+  [
+    "穴蝰主要分布在什么地区？",
+    "穴蝰是一种毒蛇，主要分布于非洲。",
+    "穴蝰主要分布在沿海沼泽地区。",
+    "no-source",
+  ],
+  ["", "Latin America grew fastest. South Asia shrank.", "Growth was fastest in South America.", "name"],
+  ["", "The trial ran in the United Kingdom.", "The trial ran in the United States.", "name"],
+])("asked %j of %j, %j has the doubt %s", (question, text, sentence, kind) => {
+  const evidence = new Evidence();
+  evidence.add([{ id: 1, path: "/docs/file.txt", page: null, text, score: 1 }]);
+  expect(new Citer(evidence, question).cite(sentence, true).sentences[0].doubt?.kind).toBe(kind);
 });
 
 test("a wrong number is corrected, an invented one dropped, and a sentence with no source marked", () => {

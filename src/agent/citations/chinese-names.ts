@@ -11,7 +11,7 @@ const SOUNDS = /[斯尔克姆兹洛纳罗尼亚拉蒂迪莱曼弗奥瓦卡塔娜
 
 /** Single characters that join words, and are never part of a name that is looked for. */
 const GRAMMAR =
-  "的了是在和与及或被把有为由于从向对以而也都就还又其之该此这那它他她们等中上下后前时所将会能可要并但即则叫称名指共约个年月日";
+  "的了是在和与及或被把有为由于从向对以而也都就还又其之该此这那它他她们等中上下后前时所将会能可要并但即则叫称名指共约个年月日过到着";
 
 let chinese: { places: RegExp; segmenter: Intl.Segmenter } | undefined;
 
@@ -68,6 +68,8 @@ export function chineseNamesLacking(sentence: string, source: string): string[] 
 }
 
 const CONTEXT = 3;
+/** "It", "this road": an answer rightly puts the name in their place. */
+const STANDS_FOR_A_NAME = /^[本该这此其他她它牠]/;
 
 /**
  * Runs of Chinese that stand, between the same words, in the place of another run of the source.
@@ -91,6 +93,7 @@ export function chineseSubstitutes(sentence: string, source: string): string[] {
         isPlain &&
         isNameLike &&
         !source.includes(run) &&
+        !STANDS_FOR_A_NAME.test(source.slice(at)) &&
         !sentence.includes(source.slice(at, at + length))
       )
         substitutes.push(run);

@@ -1,3 +1,4 @@
+import { wordsOf } from "../../base/text/words.js";
 import type { Doubt } from "../answer.js";
 import type { Piece } from "../evidence.js";
 import { misplacedFigure } from "./cells.js";
@@ -5,6 +6,7 @@ import { agrees, type Figure, figuresIn, scalesIn } from "./figures.js";
 import { chineseNamesLacking, chineseSubstitutes } from "./chinese-names.js";
 import { mentions, MONTHS, type Name, namesIn } from "./names.js";
 import { differingDenial } from "./negation.js";
+import { termsOf } from "./terms.js";
 
 /** What a sentence is held against. */
 export interface Source {
@@ -64,13 +66,20 @@ function wrongFigures(sentence: string, { words, around }: Source): string[] {
 function wrongNames(sentence: string, { words, around, question }: Source, translated: boolean): string[] {
   if (translated && !/\p{Script=Han}/u.test(sentence)) return [];
   const unused = namesIn(words).filter(({ text }) => !mentions(sentence, text));
+  // "South America" for "Latin America": a telling word beside it is enough, if the passage never pairs them so.
+  const wording = wordsOf(around).join(" ");
+  const isNewPair = (...pair: string[]) =>
+    pair.every((word) => termsOf(word).length) && !wording.includes(wordsOf(pair.join(" ")).join(" "));
+  const isGrafted = ({ text, after }: Name) =>
+    unused.some((other) => other.after === after && !/^(and|or)$/.test(other.before)) &&
+    isNewPair(text, after);
   const displaces = (name: Name) =>
-    unused.some(({ before, after }) => before === name.before && after === name.after);
+    isGrafted(name) || unused.some(({ before, after }) => before === name.before && after === name.after);
   const isUnknown = ({ text, before, after }: Name) =>
     !mentions(withMonths(around), text) &&
     (!mentions(question, text) || unused.some((other) => other.before === before || other.after === after));
   const lacking = namesIn(sentence)
-    .filter(({ text }) => !mentions(withMonths(words), text))
+    .filter((name) => !mentions(withMonths(words), name.text) || (!name.opening && isGrafted(name)))
     .filter((name) =>
       name.opening ? displaces(name) && isSubject(name, sentence) : displaces(name) || isUnknown(name),
     )

@@ -8,6 +8,8 @@ export interface Figure {
   kind: "year" | "percent" | "amount";
   /** Spelt out, so that it may be a count of things that the source only lists. */
   spelt: boolean;
+  /** As a sign, where one is written beside it. */
+  currency?: string;
 }
 
 const SCALES: Record<string, number> = {
@@ -63,6 +65,17 @@ const wordValue = (words: string) =>
       0,
     );
 
+/** Yuan and yen share a sign, and a bare 元 may be any dollar. */
+const CURRENCIES: [sign: string, before: RegExp, after: RegExp][] = [
+  ["$", /(\$|USD) ?$/, /^ ?(dollars?\b|USD|美元)/],
+  ["€", /(€|EUR) ?$/, /^ ?(euros?\b|EUR|€(?! ?\d)|欧元)/],
+  ["£", /(£|GBP) ?$/, /^ ?(GBP|英镑)/],
+  ["¥", /([¥￥]|RMB|CNY) ?$/, /^ ?(yuan\b|yen\b|RMB|日元|元?人民币)/],
+];
+
+const currencyAround = (before: string, after: string) =>
+  CURRENCIES.find(([, leads, follows]) => leads.test(before) || follows.test(after))?.[0];
+
 export function figuresIn(given: string): Figure[] {
   const text = given
     .replace(/[０-９]/g, (digit) => digit.normalize("NFKC"))
@@ -88,6 +101,7 @@ export function figuresIn(given: string): Figure[] {
       step: scale * 10 ** (isRound && !isYear && zeros ? zeros : -decimals.length),
       kind: percent || written.startsWith("百分之") ? "percent" : isYear ? "year" : "amount",
       spelt: !digits,
+      currency: currencyAround(text.slice(Math.max(0, index - 4), index), text.slice(index + written.length)),
     };
   });
 }
@@ -99,6 +113,7 @@ export const scalesIn = (text: string): number[] =>
 /** Whether the claimed figure is the source's, rounded or written on another scale. */
 export function agrees(claimed: Figure, source: Figure, scales: number[]): boolean {
   if (claimed.kind === "year" || source.kind === "year") return claimed.value === source.value;
+  if (claimed.currency && source.currency && claimed.currency !== source.currency) return false;
   const asShare = claimed.kind === "percent" && source.kind !== "percent" && source.value < 1 ? [100] : [];
   return [1, ...scales, ...asShare].some(
     (scale) => Math.abs(source.value * scale - claimed.value) <= claimed.step * 0.500001,

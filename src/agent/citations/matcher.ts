@@ -6,7 +6,7 @@ import type { Doubt } from "../answer.js";
 import type { Piece } from "../evidence.js";
 import { doubtAbout } from "./doubts.js";
 import { agrees, type Figure, figuresIn, scalesIn } from "./figures.js";
-import { shareKnown, termsOf } from "./terms.js";
+import { seamsOf, shareKnown, termsOf } from "./terms.js";
 
 /** One sentence of the evidence. */
 export interface Span {
@@ -102,7 +102,8 @@ export class Matcher {
       terms.length > 3 &&
       (language === "en" ? /\p{Script=Han}/u.test(words) : language !== languageOf(around));
     const known = new Set(termsOf(around));
-    const fresh = terms.filter((term) => !this.asked.has(term));
+    const isSeam = seamsOf(sentence);
+    const fresh = terms.filter((term) => !this.asked.has(term) && (known.has(term) || !isSeam(term)));
     const hasFigure = spans.some((span) => figures.some((figure) => holds(span, figure)));
     const isFreshKnown = fresh.length ? shareKnown(fresh, known) >= 0.8 : hasFigure;
     const isClose = translated

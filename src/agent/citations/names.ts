@@ -19,8 +19,10 @@ export function namesIn(sentence: string): Name[] {
   const neighbour = (i: number) => fold(words[i]?.[0] ?? "");
   return words.flatMap(({ 0: text, index }, i) => {
     const isCode = /.\p{Lu}|\p{L}-?\d/u.test(text);
-    if (!isCode && !(/^\p{Lu}./u.test(text) && termsOf(text).length)) return [];
     const opening = !isCode && /(^|[:|.!?])[^\p{L}\d]*$/u.test(sentence.slice(0, index));
+    // As a word, "states" only frames an answer.
+    const isTelling = termsOf(text).length > 0 || (text === "States" && !opening);
+    if (!isCode && !(/^\p{Lu}./u.test(text) && isTelling)) return [];
     // "Later, …" is no name.
     if (opening && /^[,:]|^\*/.test(sentence.slice(index + text.length))) return [];
     return { text, before: neighbour(i - 1), after: neighbour(i + 1), opening };

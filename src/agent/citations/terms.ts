@@ -1,7 +1,7 @@
 import { stemmer } from "stemmer";
 import { functionWords } from "../../base/text/function-words.js";
 import { languageOf } from "../../base/text/language.js";
-import { wordsOf } from "../../base/text/words.js";
+import { isUnspaced, wordsOf } from "../../base/text/words.js";
 
 /** How answers talk about their sources and round their figures, which no source will echo. */
 const FRAMING = new Set(
@@ -21,3 +21,13 @@ export function termsOf(text: string): string[] {
 /** The share of `terms` that are among `known`. With no terms, nothing is missing. */
 export const shareKnown = (terms: string[], known: Set<string>): number =>
   terms.length ? terms.filter((term) => known.has(term)).length / terms.length : 1;
+
+let segmenter: Intl.Segmenter | undefined;
+
+/** Chinese is matched by pairs of characters. One that spans two words tells only of their order. */
+export function seamsOf(text: string): (term: string) => boolean {
+  if (!isUnspaced(text)) return () => false;
+  segmenter ??= new Intl.Segmenter("zh", { granularity: "word" });
+  const withinWords = new Set([...segmenter.segment(text)].flatMap(({ segment }) => wordsOf(segment)));
+  return (term) => isUnspaced(term) && !withinWords.has(term);
+}
