@@ -89,7 +89,9 @@ for (const [i, { _id, text: asked, answers }] of questions.entries()) {
   const matcher = new Matcher(evidence.pieces, asked);
 
   // The question with the answer in place of its asking word says the same in a person's other words.
-  const reworded = asked.replace(/[?？]\s*$/, "").replace(ASKING_WORD, () => answer.replace(/[.。]$/, ""));
+  const rewordedWith = (answer: string) =>
+    asked.replace(/[?？]\s*$/, "").replace(ASKING_WORD, () => answer.replace(/[.。]$/, ""));
+  const reworded = rewordedWith(answer);
   const forms = { "the source's sentence": sentence, ...(ASKING_WORD.test(asked) && { reworded }) };
   for (const [form, faithful] of Object.entries(forms)) {
     const { spans, doubt } = matcher.match(faithful);
@@ -107,6 +109,11 @@ for (const [i, { _id, text: asked, answers }] of questions.entries()) {
           to,
         });
     };
+    const elsewhere = questions[(i + (questions.length >> 1)) % questions.length]!.answers![0]!.trim();
+    if (form === "reworded" && !texts.join().includes(elsewhere)) {
+      const invented = rewordedWith(elsewhere);
+      count("Another question's answer: flagged", Boolean(matcher.match(invented).doubt), { invented });
+    }
     const number = /(?<![\w.,[-])\d+(?![\w\]]|[,-] ?\d+\])/.exec(faithful)?.[0];
     alter("number", number, String(Number(number) + 1 + (i % 7)));
     alter("name", namesOf(asked, answer, faithful)[0], otherNames[(i * 31) % otherNames.length] ?? "");

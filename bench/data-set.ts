@@ -1,6 +1,8 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { gunzipSync } from "node:zlib";
+import type { Lectern } from "../src/api/lectern.js";
+import { splitSentences } from "../src/base/text/sentences.js";
 
 export interface DataSet {
   /** A folder of documents. */
@@ -26,9 +28,7 @@ export function rowsOf<Row>(folder: string, name: string): Row[] {
 export function layOut(folder: string, work: string): DataSet {
   if (!existsSync(folder)) throw new Error(`The data set ${folder} does not exist.`);
   const all = ["queries.jsonl", "questions.jsonl"].flatMap((name) => rowsOf<{ text: string }>(folder, name));
-  const queries = all
-    .filter((_, i) => i % Math.ceil(all.length / MOST_QUERIES) === 0)
-    .map(({ text }) => text);
+  const queries = evenSample(all, MOST_QUERIES).map(({ text }) => text);
   const corpus = rowsOf<{ title?: string; text: string }>(folder, "corpus.jsonl");
   if (!corpus.length)
     return { docs: resolve(folder, existsSync(join(folder, "docs")) ? "docs" : "."), queries };
@@ -37,3 +37,25 @@ export function layOut(folder: string, work: string): DataSet {
   corpus.forEach(({ title = "", text }, i) => writeFileSync(join(docs, `${i}.txt`), `${title}\n\n${text}`));
   return { docs, queries };
 }
+
+const QUERY_WORDS = 10;
+
+/** For a folder without questions: the starts of sentences from all over its documents, once they have been read. */
+export async function withQueries(dataSet: DataSet, lectern: Pick<Lectern, "call">): Promise<DataSet> {
+  if (dataSet.queries.length) return dataSet;
+  const files = (await lectern.call("list", {})).files.filter(({ status }) => status === "indexed");
+  const queries: string[] = [];
+  for (const { path } of evenSample(files, MOST_QUERIES / 4)) {
+    const { passages } = await lectern.call("passages", { path });
+    const starts = passages
+      .flatMap(({ text }) => splitSentences(text))
+      .map((sentence) => sentence.match(/\p{sc=Han}{1,2}|\p{L}+/gu) ?? [])
+      .filter((words) => words.length > QUERY_WORDS);
+    for (const words of evenSample(starts, Math.ceil(MOST_QUERIES / 4 / files.length)))
+      queries.push(`${words.slice(0, QUERY_WORDS).join(" ")}?`);
+  }
+  return { ...dataSet, queries };
+}
+
+export const evenSample = <T>(items: T[], most: number): T[] =>
+  items.filter((_, i) => i % Math.ceil(items.length / most) === 0);

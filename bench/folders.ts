@@ -5,7 +5,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { type Lectern, openLectern } from "../src/api/lectern.js";
 import { nodeHost } from "../src/base/processes/node-host.js";
 import { LECTERN, run } from "./processes.js";
-import { figure, printTable } from "./table.js";
+import { figure, printColumns } from "./table.js";
 
 const FILES_A_FOLDER = 100;
 /** About the text of a 600-page PDF. */
@@ -26,14 +26,10 @@ function write(path: string, text: string): void {
 
 /** What a folder of many small files costs to add, recheck, follow and remove. Keywords only: the embedder has its own part. */
 export async function folders(work: string, count: number): Promise<void> {
-  const columns = [];
+  const columns: Record<string, Record<string, number>> = {};
   for (const size of [Math.ceil(count / 10), count])
-    columns.push(await measure(join(work, `files-${size}`), size));
-  const [small, large] = columns as [Record<string, number>, Record<string, number>];
-  printTable(
-    ["Files", figure(Math.ceil(count / 10)), figure(count)],
-    Object.keys(small).map((name) => [name, figure(small[name]), figure(large[name])]),
-  );
+    columns[`${figure(size)} files`] = await measure(join(work, `files-${size}`), size);
+  printColumns(columns);
 }
 
 async function measure(work: string, count: number): Promise<Record<string, number>> {

@@ -4,32 +4,33 @@ import { availableParallelism, cpus, tmpdir } from "node:os";
 import { join } from "node:path";
 import { Command, Option } from "commander";
 import { packagePath } from "../src/base/package.js";
+import { background } from "./background.js";
+import { doors } from "./doors/doors.js";
 import { folders } from "./folders.js";
-import { indexing } from "./indexing.js";
+import { sideBySide } from "./side-by-side.js";
 
-const PARTS = ["indexing", "folders", "formats"] as const;
+const PARTS = ["side-by-side", "doors", "background", "folders", "formats"] as const;
 type Part = (typeof PARTS)[number];
 
 const program = new Command("npm run bench --")
   .usage("[options] [set] [other engine's command...]")
-  .argument("[set]", "a data set in BEIR's layout, or a folder of documents")
-  .argument("[other...]", "a command that takes Lectern's --data, add and search --batch")
-  .addOption(
-    new Option("--part <name>", "the default is indexing if a set is given, else the others").choices(PARTS),
-  )
+  .argument("[set]", "a data set in BEIR's layout, or a folder of documents (default: the samples)")
+  .argument("[other...]", "a command that takes Lectern's --data, add, search --batch and ask --batch")
+  .addOption(new Option("--part <name>", "run this one alone").choices(PARTS))
+  .option("--model <name>", "the chat model; without one, answers are quotations")
   .option("--files <count>", "the size of the folders part", "10000")
   .passThroughOptions()
   .parse();
 
-const [set, ...other] = program.args;
-const { part, files } = program.opts<{ part?: Part; files: string }>();
-if (part === "indexing" && !set) program.error("error: the indexing part needs a data set");
+const [set = packagePath("samples"), ...other] = program.args;
+const { part, model, files } = program.opts<{ part?: Part; model?: string; files: string }>();
 if (!/^[1-9]\d*$/.test(files)) program.error("error: --files takes a whole number");
 
-const work = realpathSync(mkdtempSync(join(tmpdir(), "lectern-bench-")));
-const parts: Record<Part, () => unknown> = {
-  indexing: () => indexing(work, set!, other.length ? other : undefined),
-  folders: () => folders(work, Number(files)),
+const parts: Record<Part, (work: string) => unknown> = {
+  "side-by-side": (work) => sideBySide(work, set, model, other.length ? other : undefined),
+  doors: (work) => doors(work, set, model ?? "none"),
+  background: (work) => background(work, set),
+  folders: (work) => folders(work, Number(files)),
   formats: () =>
     execFileSync(process.execPath, [...process.execArgv, packagePath("bench/formats.ts")], {
       stdio: "inherit",
@@ -37,11 +38,12 @@ const parts: Record<Part, () => unknown> = {
 };
 
 console.log(`${availableParallelism()} cores of ${cpus()[0]?.model}, Node ${process.version}`);
-try {
-  for (const name of part ? [part] : PARTS.filter((name) => (name === "indexing") === Boolean(set))) {
-    console.log(`\n## ${name}\n`);
-    await parts[name]();
+for (const name of part ? [part] : PARTS) {
+  console.log(`\n## ${name}\n`);
+  const work = realpathSync(mkdtempSync(join(tmpdir(), "lectern-bench-")));
+  try {
+    await parts[name](work);
+  } finally {
+    rmSync(work, { recursive: true, force: true, maxRetries: 5 });
   }
-} finally {
-  rmSync(work, { recursive: true, force: true });
 }

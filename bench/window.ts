@@ -3,8 +3,8 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
-import { _electron as electron, type Page } from "@playwright/test";
-import { packagePath } from "../src/base/package.js";
+import type { Page } from "@playwright/test";
+import { dropAndIndex, has, launch, until } from "./doors/electron.js";
 
 const STARTS = 5;
 const QUESTION = "How far did the tide rise on day 12, and which mooring was inspected?";
@@ -33,25 +33,6 @@ function writeNotes(count: number): string {
   return folder;
 }
 
-/** Usable means that the core has answered, and the page takes a folder or a question. Playwright's own start counts. */
-async function start() {
-  const startedAt = performance.now();
-  const app = await electron.launch({
-    args: [packagePath("."), "--lang=en-US", ...(process.getuid?.() === 0 ? ["--no-sandbox"] : [])],
-    env: { ...(process.env as Record<string, string>), LECTERN_DATA: data },
-  });
-  const page = await app.firstWindow();
-  await page.waitForURL("app://lectern/", { waitUntil: "commit" });
-  await until(page, "main [data-start]");
-  return { app, page, ms: performance.now() - startedAt };
-}
-
-// Playwright's own waits look less and less often, and search the page at a cost that would count as a stall.
-async function until(page: Page, selector: string, everyMs = 20): Promise<void> {
-  while (!(await page.evaluate(`!!document.querySelector(${JSON.stringify(selector)})`)))
-    await page.waitForTimeout(everyMs);
-}
-
 /** The longest that a timer in the page was kept waiting. */
 async function longestStall(page: Page, work: () => Promise<unknown>): Promise<number> {
   await page.evaluate(`{
@@ -69,7 +50,7 @@ async function longestStall(page: Page, work: () => Promise<unknown>): Promise<n
 async function medianStart(): Promise<number> {
   const times: number[] = [];
   while (times.length < STARTS) {
-    const { app, ms } = await start();
+    const { app, ms } = await launch(data);
     times.push(ms);
     await app.close();
   }
@@ -80,24 +61,9 @@ const report = (what: string, ms: number, target: number) =>
   console.log(`| ${what} | ${Math.round(ms)} | ${target} |`);
 
 async function measureStalls(folder: string): Promise<void> {
-  const { app, page } = await start();
+  const { app, page } = await launch(data);
   try {
-    await page.keyboard.press("ControlOrMeta+L");
-    await until(page, ".empty .drop-zone");
-    const session = await page.context().newCDPSession(page);
-    const indexing = await longestStall(page, async () => {
-      for (const type of ["dragEnter", "dragOver", "drop"] as const)
-        await session.send("Input.dispatchDragEvent", {
-          type,
-          x: 500,
-          y: 300,
-          data: { items: [], files: [folder], dragOperationsMask: 1 },
-        });
-      await until(page, ".indexing");
-      // There is a moment between one task and the next.
-      for (let quiet = 0; quiet < 20; await page.waitForTimeout(100))
-        quiet = (await page.evaluate("!document.querySelector('.indexing')")) ? quiet + 1 : 0;
-    });
+    const indexing = await longestStall(page, () => dropAndIndex(page, folder));
     report("Longest stall while indexing, library open", indexing, 50);
 
     await page.mouse.move(600, 400);
@@ -111,7 +77,7 @@ async function measureStalls(folder: string): Promise<void> {
     await page.locator(".composer textarea").fill(options.question);
     const streaming = await longestStall(page, async () => {
       await page.keyboard.press("Enter");
-      await until(page, ".turn-footer, .turn [role=alert]", 500);
+      await until(page, has(".turn-footer, .turn [role=alert]"), 500);
     });
     report(
       `Longest stall while answering (${await page.locator("main .turn-model").innerText({ timeout: 1000 })})`,
