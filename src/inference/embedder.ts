@@ -6,7 +6,7 @@ export interface Embedder {
   /** As in the `embedder` setting. */
   name: string;
   multilingual: boolean;
-  /** Passages for one call of `embed`: few enough that a question never waits long behind them. */
+  /** Passages for one call of `embed`: few enough that a stop, or a question to a server, never waits long. */
   batchSize: number;
   /** Calls worth making at once. */
   lanes: number;
@@ -35,6 +35,8 @@ export interface Reranker {
   multilingual: boolean;
   installed: boolean;
   prepare(): Promise<void>;
+  /** Starts loading it, if it is installed, for a `score` that is about to come. */
+  load(): void;
   /** A logit for each text: above zero, it probably answers the query. Downloads nothing. */
   score(query: string, texts: string[]): Promise<number[]>;
 }

@@ -1,14 +1,13 @@
 import type { Activity } from "../base/activity.js";
-import { batches } from "../base/async.js";
 import { LecternError, messageOf } from "../base/errors.js";
 import { workerCount } from "../base/processes/capacity.js";
 import type { Host } from "../base/processes/host.js";
-import { Pool, type Priority } from "../base/processes/pool.js";
+import { Pool } from "../base/processes/pool.js";
 import type { Worker } from "../base/processes/worker.js";
 import type { SettingsFile } from "../settings/settings-file.js";
 import { type BuiltInModel, builtInModel } from "./catalogue.js";
 import { condense } from "./condense.js";
-import type { Embedder, Reranker } from "./embedder.js";
+import type { Embedder, Reranker, TextRole } from "./embedder.js";
 import { Installer, modelVersion } from "./installer.js";
 import { OLLAMA_PREFIX, ollamaEmbedder } from "./ollama/embedder.js";
 import type * as OnnxWorker from "./onnx/worker.js";
@@ -17,10 +16,14 @@ import { openaiEmbedder } from "./openai/embedder.js";
 
 type Onnx = Worker<typeof OnnxWorker>["remote"];
 
+/** The reranker reads so few passages at a time that more would have nothing to do. */
+const MOST_QUERY_WORKERS = 4;
+
 /** The embedders and rerankers that search uses, by the names that the settings give them. */
 export class Models {
   private readonly closing = new AbortController();
-  private readonly pool: Pool<typeof OnnxWorker>;
+  /** A question has workers of its own, so that it never waits for a batch of passages. */
+  private readonly pools: Record<TextRole, Pool<typeof OnnxWorker>>;
   private readonly installer: Installer;
 
   constructor(
@@ -28,13 +31,12 @@ export class Models {
     private readonly settings: SettingsFile,
     activity: Activity,
   ) {
-    this.pool = new Pool(host, {
-      module: "inference/onnx/worker",
-      size: workerCount(),
-      silenceMs: 120_000,
-      idleMs: 120_000,
-    });
-    const convert = (folder: string) => this.pool.run("soon", (onnx) => onnx.convert(folder));
+    const [workers, size] = [{ module: "inference/onnx/worker", silenceMs: 120_000 }, workerCount()];
+    this.pools = {
+      query: new Pool(host, { ...workers, size: Math.min(size, MOST_QUERY_WORKERS), idleMs: 120_000 }),
+      passage: new Pool(host, { ...workers, size, idleMs: 15_000 }),
+    };
+    const convert = (folder: string) => this.pools.passage.run("now", (onnx) => onnx.convert(folder));
     this.installer = new Installer({ host, settings, activity, signal: this.closing.signal, convert });
   }
 
@@ -53,7 +55,7 @@ export class Models {
       name,
       multilingual: model.multilingual,
       batchSize: 8,
-      lanes: this.pool.size * 2,
+      lanes: this.pools.passage.size * 2,
       prepare: async () => {
         await this.installer.install(model);
         return JSON.stringify([
@@ -68,7 +70,7 @@ export class Models {
         const prefixed = texts.map(
           (text) => model[`${role}Prefix`] + (condenses && role === "passage" ? condense(text) : text),
         );
-        return this.run(model, role === "query" ? "now" : "later", (onnx, files) =>
+        return this.run(model, role, (onnx, files) =>
           onnx.embed(files, model.pooling, prefixed),
         );
       },
@@ -84,24 +86,30 @@ export class Models {
       multilingual: model.multilingual,
       installed: this.isInstalled(model),
       prepare: () => this.installer.install(model),
+      load: () => {
+        const files = this.installer.find(model);
+        if (files) this.pools.query.prepare((onnx) => onnx.preload(files));
+      },
       score: async (query, texts) => {
-        const shares = batches(texts, Math.ceil(texts.length / this.pool.size) || 1);
-        const scoring = shares.map((share) =>
-          this.run(model, "now", (onnx, files) => onnx.rerank(files, query, share)),
+        // The longest go first, so that the workers finish together.
+        const scoring = new Map(
+          [...new Set(texts)]
+            .sort((a, b) => b.length - a.length)
+            .map((text) => [text, this.run(model, "query", (onnx, files) => onnx.rerank(files, query, text))]),
         );
-        return (await Promise.all(scoring)).flat();
+        return Promise.all(texts.map((text) => scoring.get(text)!));
       },
     };
   }
 
-  close(): Promise<void> {
+  async close(): Promise<void> {
     this.closing.abort();
-    return this.pool.close();
+    await Promise.all(Object.values(this.pools).map((pool) => pool.close()));
   }
 
   private async run<T>(
     model: BuiltInModel,
-    priority: Priority,
+    role: TextRole,
     task: (onnx: Onnx, files: OnnxWorker.InstalledModel) => Promise<T>,
   ): Promise<T> {
     const files = this.installer.find(model);
@@ -110,8 +118,8 @@ export class Models {
         "unavailable",
         `The model ${model.name} is not downloaded yet. Sync while online to fetch it.`,
       );
-    return this.pool
-      .run(priority, (onnx) => task(onnx, files))
+    return this.pools[role]
+      .run("soon", (onnx) => task(onnx, files))
       .catch((error: unknown) => {
         throw new LecternError(
           "unavailable",

@@ -58,6 +58,16 @@ export class Pool<Module extends object> {
     }
   }
 
+  /** Starts any worker that is missing, and has each get ready for work that is about to come. A failure shows in that work. */
+  prepare(task: (remote: Worker<Module>["remote"]) => Promise<unknown>): void {
+    if (this.closed) return;
+    while (this.seats.size < this.size) this.addSeat();
+    for (const seat of this.seats) {
+      if (!seat.busy) this.retireAfter(seat, this.options.idleMs);
+      task(seat.worker.remote).catch(() => {});
+    }
+  }
+
   /** Ends the workers that have nothing to do. */
   rest(): void {
     for (const seat of this.seats) if (!seat.busy) void this.retire(seat);

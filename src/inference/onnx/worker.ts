@@ -23,26 +23,29 @@ interface Loaded {
   end: number;
 }
 
-const loaded = new Map<string, Loaded>();
+const loaded = new Map<string, Promise<Loaded>>();
 
-async function load({ folder }: InstalledModel): Promise<Loaded> {
-  if (!loaded.has(folder)) {
-    const tokenizer = new Tokenizer(
-      JSON.parse(readFileSync(join(folder, "tokenizer.json"), "utf8")) as object,
-      {},
-    );
-    const [start, end] = tokenizer.encode("").ids as [number, number];
-    // From bytes, since ONNX Runtime cannot open a path inside a packaged app.
-    const session = await InferenceSession.create(readFileSync(join(folder, "model.onnx")), {
-      intraOpNumThreads: 1,
-      interOpNumThreads: 1,
-      enableMemPattern: false,
-    });
-    const tokenize = (text: string) => tokenizer.encode(text, { add_special_tokens: false }).ids;
-    loaded.set(folder, { session, tokenize, start, end });
-  }
-  return loaded.get(folder)!;
+async function open(folder: string): Promise<Loaded> {
+  const tokenizer = new Tokenizer(JSON.parse(readFileSync(join(folder, "tokenizer.json"), "utf8")) as object, {});
+  const [start, end] = tokenizer.encode("").ids as [number, number];
+  // From bytes, since ONNX Runtime cannot open a path inside a packaged app.
+  const session = await InferenceSession.create(readFileSync(join(folder, "model.onnx")), {
+    intraOpNumThreads: 1,
+    interOpNumThreads: 1,
+    enableMemPattern: false,
+  });
+  return { session, tokenize: (text) => tokenizer.encode(text, { add_special_tokens: false }).ids, start, end };
 }
+
+function load({ folder }: InstalledModel): Promise<Loaded> {
+  const loading = loaded.get(folder) ?? open(folder);
+  loaded.set(folder, loading);
+  // A damaged file may yet be downloaded again.
+  loading.catch(() => loaded.delete(folder));
+  return loading;
+}
+
+export const preload = async (installed: InstalledModel): Promise<void> => void (await load(installed));
 
 /** One sequence a call, so that no time goes on padding. */
 async function run({ session }: Loaded, first: number[], second: number[] = []): Promise<Float32Array> {
@@ -84,16 +87,12 @@ export async function embed(
   return vectors;
 }
 
-/** A cross-encoder's logit for each text: above zero, it probably answers the query. */
-export async function rerank(installed: InstalledModel, query: string, texts: string[]): Promise<number[]> {
+/** A cross-encoder's logit: above zero, the text probably answers the query. */
+export async function rerank(installed: InstalledModel, query: string, text: string): Promise<number> {
   const model = await load(installed);
   const question = [model.start, ...model.tokenize(query).slice(0, installed.context / 4), model.end];
-  const logits: number[] = [];
-  for (const text of texts) {
-    const passage = model.tokenize(text).slice(0, installed.context - question.length - 1);
-    logits.push((await run(model, question, [...passage, model.end]))[0]!);
-  }
-  return logits;
+  const passage = model.tokenize(text).slice(0, installed.context - question.length - 1);
+  return (await run(model, question, [...passage, model.end]))[0]!;
 }
 
 export async function convert(folder: string): Promise<void> {

@@ -5,15 +5,18 @@ import type { Plan } from "./plan.js";
 
 const MOST_READ = 20;
 const FIRST_ROUND = 6;
-const LATER_ROUND = 7;
+const LATER_ROUND = 4;
 const WEIGHT = { match: 0.3, logit: 0.65 };
 /** Below this, a logit says no more than "unrelated". */
 const LEAST_LOGIT = -8;
 /** About the most that the cross-encoder gives a passage which fusion ranked low. */
-const HOPEFUL_LOGIT = 8;
+const HOPEFUL_LOGIT = 7;
 
 const blend = (contender: Contender, logit: number) =>
   WEIGHT.match * contender.match + WEIGHT.logit * Math.max(logit, LEAST_LOGIT) + preferenceOf(contender);
+
+export const understands = (reranker: Reranker, language: string): boolean =>
+  reranker.multilingual || language === "en";
 
 /**
  * Has a cross-encoder read the best contenders, a few at a time, until none of the rest could still be among
@@ -25,9 +28,8 @@ export async function rerank(
   reranker: Reranker,
   wanted: number,
 ): Promise<void> {
-  const understands = (language: string) => reranker.multilingual || language === "en";
-  const shortlist = contenders.slice(0, MOST_READ).filter(({ content }) => understands(content.language));
-  if (!understands(plan.query.language) || !shortlist.length) return;
+  const shortlist = contenders.slice(0, MOST_READ).filter(({ content }) => understands(reranker, content.language));
+  if (!understands(reranker, plan.query.language) || !shortlist.length) return;
 
   const logits: number[] = [];
   while (logits.length < shortlist.length) {
