@@ -1,6 +1,6 @@
 import { cpSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { openLectern } from "../../src/api/lectern.js";
+import { openLectern, type Output } from "../../src/api/lectern.js";
 import { nodeHost } from "../../src/base/processes/node-host.js";
 import { type DataSet, layOut, withQueries } from "../data-set.js";
 import { LECTERN, run } from "../processes.js";
@@ -57,7 +57,7 @@ async function prepare(given: DataSet, library: string, traceFile: string): Prom
     console.log(`${documents} documents, ${passages} passages. Milliseconds, unless a row says otherwise.\n`);
     const { reranker } = await lectern.call("settings", {});
     await lectern.call("configure", { reranker: "none" });
-    const turns = [];
+    const turns: Output<"ask">[] = [];
     while (turns.length < LENGTH) {
       const question = queries.at(-1 - (turns.length % queries.length))!;
       turns.push(await lectern.call("ask", { question, model: "none", chatId: turns[0]?.chatId }));

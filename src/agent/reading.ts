@@ -10,7 +10,7 @@ import type { Store } from "../store/store.js";
 import type { SearchStep } from "../traces/trace.js";
 import { Evidence } from "./evidence.js";
 import type { Run } from "./loop/model-call.js";
-import { isOnTopic } from "./question/refusal.js";
+import { isOnTopic } from "./question/on-topic.js";
 
 /** `name` is its path below the folder that all the files in scope share. */
 export type NamedFile = SearchableFile & { name: string };

@@ -70,9 +70,7 @@ export class Models {
         const prefixed = texts.map(
           (text) => model[`${role}Prefix`] + (condenses && role === "passage" ? condense(text) : text),
         );
-        return this.run(model, role, (onnx, files) =>
-          onnx.embed(files, model.pooling, prefixed),
-        );
+        return this.run(model, role, (onnx, files) => onnx.embed(files, model.pooling, prefixed));
       },
     };
   }
@@ -95,7 +93,10 @@ export class Models {
         const scoring = new Map(
           [...new Set(texts)]
             .sort((a, b) => b.length - a.length)
-            .map((text) => [text, this.run(model, "query", (onnx, files) => onnx.rerank(files, query, text))]),
+            .map((text) => [
+              text,
+              this.run(model, "query", (onnx, files) => onnx.rerank(files, query, text)),
+            ]),
         );
         return Promise.all(texts.map((text) => scoring.get(text)!));
       },

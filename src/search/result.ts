@@ -31,19 +31,31 @@ export interface Candidate extends Passage {
   outcome: Outcome;
 }
 
+/** How well the best passages match. None is a verdict. Shares are of the query's words, weighted by rarity. */
+export interface Signals {
+  /** The highest of the reranker's logits, and of the cosines, where they could be had. */
+  logit?: number;
+  cosine?: number;
+  /** The best passage's BM25, counted in words that only one passage has. */
+  keyword: number;
+  /** The share that the best passage holds, that all the passages sent do, and that its document's title does. */
+  coverage: number;
+  inEvidence: number;
+  inTitle: number;
+  /** The share of the first two words, which are a Chinese question's subject, in that document's candidates. */
+  openingInDocument: number;
+  /** The words that the library has and those candidates lack, counted as `keyword` is. */
+  onlyElsewhere: number;
+  /** The query has a capitalised word that no passage has. */
+  unknownName: boolean;
+}
+
 export interface SearchResult {
   /** Best first. */
   passages: Passage[];
   /** The best that were considered, whole, best first. */
   candidates: Candidate[];
-  /** How well the best passage matches, each signal where it could be had. None is a verdict. */
-  signals: {
-    /** The reranker's logit. */
-    logit?: number;
-    cosine?: number;
-    /** The share of the query's words, weighted by rarity, that the passage holds. */
-    coverage: number;
-  };
+  signals: Signals;
   /** The query's telling words, folded, for highlighting. */
   words: string[];
   timings: Partial<Record<"keyword" | "vector" | "fusion" | "rerank" | "evidence", number>>;

@@ -5,16 +5,16 @@ import type { Store } from "../store/store.js";
 import type { VectorIndex } from "../store/vector-index.js";
 import { selectEvidence } from "./evidence/select.js";
 import { Presenter } from "./present.js";
-import { shareOfQuery } from "./query/concepts.js";
 import { type Contender, contendersFor } from "./ranking/contender.js";
 import { follow } from "./ranking/follow.js";
 import { fuse } from "./ranking/fuse.js";
 import { gather } from "./ranking/gather.js";
 import { searchByMeaning } from "./ranking/meaning.js";
 import { type Plan, planSearch, type SearchStage } from "./ranking/plan.js";
-import { rerank } from "./ranking/rerank.js";
+import { rerank, understands } from "./ranking/rerank.js";
 import type { Outcome, SearchResult } from "./result.js";
 import type { Scope } from "./scope.js";
+import { signalsOf } from "./signals.js";
 
 export interface SearchRequest {
   /** Any text. */
@@ -50,7 +50,6 @@ export class Searcher {
     const report: Report = { timings: {}, notices: [] };
     const plan = await timed(report, "keyword", () => planSearch(store, query, scope, without));
     const contenders = plan.query.question ? await this.rank(plan, request, report) : [];
-    const [best] = contenders;
 
     const presenter = new Presenter(store, plan, contenders);
     const { passages, outcomes } = await timed(report, "evidence", () => {
@@ -72,11 +71,7 @@ export class Searcher {
     return {
       passages,
       candidates: listed.flatMap((each) => presenter.candidate(each, outcomes.get(each) ?? "weak")),
-      signals: {
-        logit: best?.logit,
-        cosine: best?.cosine,
-        coverage: best ? shareOfQuery(best.keys, plan.concepts) : 0,
-      },
+      signals: signalsOf(contenders, passages, plan),
       words: plan.query.words,
       ...report,
       ms: Math.round(performance.now() - startedAt),
@@ -86,12 +81,16 @@ export class Searcher {
   private async rank(plan: Plan, { topK, include }: SearchRequest, report: Report): Promise<Contender[]> {
     const { store, settings, models } = this.parts;
     const usesVectors = plan.uses("vectors") && settings.current.embedder !== "none";
-    // The question is embedded in another process while this one reads the keyword index.
+    const reranker = plan.uses("reranking") ? models.reranker(settings.current.reranker) : undefined;
+    // Other processes embed the question and load the reranker while this one reads the keyword index.
     const [meaning, gathered] = await Promise.all([
       usesVectors
         ? optional(report, "vector", () => searchByMeaning(this.parts, plan, topK ?? 0))
         : undefined,
-      new Promise(setImmediate).then(() => timed(report, "keyword", () => gather(store, plan, topK ?? 0))),
+      new Promise(setImmediate).then(() => {
+        if (reranker && understands(reranker, plan.query.language)) reranker.load();
+        return timed(report, "keyword", () => gather(store, plan, topK ?? 0));
+      }),
     ]);
     report.vectorIndex = meaning?.via;
 
@@ -104,7 +103,6 @@ export class Searcher {
     for (const contender of contenders) contender.cosine = cosines?.get(contender.passage.id);
     await timed(report, "fusion", () => fuse(contenders, plan, gathered, meaning?.weight ?? 0));
 
-    const reranker = plan.uses("reranking") ? models.reranker(settings.current.reranker) : undefined;
     if (reranker) await optional(report, "rerank", () => rerank(contenders, plan, reranker, topK ?? 1));
     return contenders;
   }

@@ -2,7 +2,8 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { statementsIn } from "../../src/agent/memory/statements.js";
 import { intentOf } from "../../src/agent/question/intent.js";
-import { isOnTopic, isRefusal } from "../../src/agent/question/refusal.js";
+import { isOnTopic } from "../../src/agent/question/on-topic.js";
+import { isRefusal } from "../../src/agent/question/refusal.js";
 import { estimateTokens } from "../../src/base/text/tokens.js";
 import { agentWith, DOCUMENTS, promptOf } from "../support/agent.js";
 
@@ -69,9 +70,9 @@ test("a question in other words is on topic by its meaning alone, in a small lib
   const result = (cosine) => ({
     passages: [{ text: "The excess is 250 pounds." }],
     words: ["deductible"],
-    signals: { logit: -10.5, cosine, coverage: 0 },
+    signals: { logit: -10.5, cosine, onlyElsewhere: 0, unknownName: false },
   });
-  expect([isOnTopic(result(0.34), 20), isOnTopic(result(0.2), 20), isOnTopic(result(0.34), 5000)]).toEqual([
+  expect([isOnTopic(result(0.34), 20), isOnTopic(result(0.1), 20), isOnTopic(result(0.34), 5000)]).toEqual([
     true,
     false,
     false,

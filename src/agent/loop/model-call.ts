@@ -7,6 +7,7 @@ import type { ModelStep, Purpose } from "../../traces/trace.js";
 import type { AnswerEvent } from "../answer.js";
 import { tokensOf } from "./budget.js";
 import { type Output, paragraphs, readOutput } from "./output.js";
+import { beforeRepetition } from "./repetition.js";
 
 /** What every part of one piece of work shares. */
 export interface Run {
@@ -49,13 +50,16 @@ export async function callModel(
   const step: ModelStep = { kind: "model", purpose, request: recorded(request), output, thoughts: "" };
   const at = recorder.elapsed;
   let [shownProse, shownThoughts] = ["", ""];
+  let isGoingRound = false;
 
   const read = (final: boolean): Output => {
     const written = readOutput(output.text, toolNames, final);
     const calls = output.calls.length ? output.calls : written.calls;
     // What a model says before a call is its reason for the call.
     const isAside = calls.length > 0 || written.broken;
-    const prose = isAside ? "" : written.prose;
+    const once = isAside || asked.schema ? undefined : beforeRepetition(written.prose);
+    isGoingRound = once !== undefined;
+    const prose = isAside ? "" : (once ?? written.prose);
     step.thoughts = paragraphs([output.thinking, written.thoughts, isAside ? written.prose : ""]);
     if (step.thoughts.length > shownThoughts.length) {
       emit({ type: "thought", text: step.thoughts.slice(shownThoughts.length) });
@@ -76,6 +80,7 @@ export async function callModel(
       step.firstChunkMs ??= recorder.elapsed - at;
       emit({ type: "raw", text: raw });
       if (!end) read(false);
+      if (isGoingRound) break;
     }
     step.promptTokens ??= tokensOf(request.messages);
     step.outputTokens ??= estimateTokens(output.thinking + output.text);
@@ -85,5 +90,6 @@ export async function callModel(
     throw error;
   } finally {
     recorder.add(step, at);
+    if (isGoingRound) recorder.decide("cut-short", "The model was repeating itself.");
   }
 }

@@ -1,8 +1,3 @@
-import { stemmer } from "stemmer";
-import { wordsOf } from "../../base/text/words.js";
-import type { SearchResult } from "../../search/result.js";
-import { shareKnown } from "../citations/terms.js";
-
 const SOURCES =
   "(?:documents?|passages?|texts?|context|sources?|excerpts?|files?|information (?:provided|given)|(?:provided|given) information)";
 const REFUSAL = new RegExp(
@@ -31,30 +26,3 @@ const MAY_REFUSE =
 
 /** Whether an answer that has no source reads as a refusal. A document could say these words too. */
 export const mayRefuse = (answer: string): boolean => MAY_REFUSE.test(answer);
-
-/** The range of library sizes, in passages, over which the bars below were measured or hold level. */
-const SIZES = { least: 50, most: 5000 };
-/** Beyond this, a cosine says more about the embedder than about the passage. */
-const TELLING_COSINE = 0.5;
-/** Among so few passages, such a cosine seldom comes by chance, while a question in other words has nothing else. */
-const SMALL_LIBRARY = { passages: 100, cosine: 0.3 };
-const UNWEIGHTED_DISCOUNT = 0.25;
-
-/**
- * Whether a search among this many passages found anything on the question's subject. No one signal is enough
- * to say. The bar rises with the library's size, as the best match by chance does. docs/answers.md has the error rates.
- */
-export function isOnTopic({ passages, signals, words }: SearchResult, among: number): boolean {
-  if (!passages.length || !words.length) return passages.length > 0;
-  const { logit } = signals;
-  const cosine = Math.min(signals.cosine ?? 0, TELLING_COSINE);
-  if (among <= SMALL_LIBRARY.passages && cosine > SMALL_LIBRARY.cosine) return true;
-  const size = Math.log(Math.min(Math.max(among, SIZES.least), SIZES.most));
-  if (logit !== undefined)
-    return logit + 10 * signals.coverage + 5 * cosine > Math.min(2.5, 4.5 * size - 24.5);
-  // Where every passage has the question's words, they weigh nothing, and one that is missing would decide.
-  const best = new Set(wordsOf(passages[0]!.text).map(stemmer));
-  const coverage = Math.max(signals.coverage, shareKnown(words.map(stemmer), best) - UNWEIGHTED_DISCOUNT);
-  // A long question is less likely than a short one to be covered by chance.
-  return cosine === TELLING_COSINE || coverage + 0.05 * Math.log(words.length) > 0.03 + 0.056 * size;
-}

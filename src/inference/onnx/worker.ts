@@ -26,7 +26,10 @@ interface Loaded {
 const loaded = new Map<string, Promise<Loaded>>();
 
 async function open(folder: string): Promise<Loaded> {
-  const tokenizer = new Tokenizer(JSON.parse(readFileSync(join(folder, "tokenizer.json"), "utf8")) as object, {});
+  const tokenizer = new Tokenizer(
+    JSON.parse(readFileSync(join(folder, "tokenizer.json"), "utf8")) as object,
+    {},
+  );
   const [start, end] = tokenizer.encode("").ids as [number, number];
   // From bytes, since ONNX Runtime cannot open a path inside a packaged app.
   const session = await InferenceSession.create(readFileSync(join(folder, "model.onnx")), {
@@ -34,7 +37,12 @@ async function open(folder: string): Promise<Loaded> {
     interOpNumThreads: 1,
     enableMemPattern: false,
   });
-  return { session, tokenize: (text) => tokenizer.encode(text, { add_special_tokens: false }).ids, start, end };
+  return {
+    session,
+    tokenize: (text) => tokenizer.encode(text, { add_special_tokens: false }).ids,
+    start,
+    end,
+  };
 }
 
 function load({ folder }: InstalledModel): Promise<Loaded> {

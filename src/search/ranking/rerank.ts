@@ -28,7 +28,9 @@ export async function rerank(
   reranker: Reranker,
   wanted: number,
 ): Promise<void> {
-  const shortlist = contenders.slice(0, MOST_READ).filter(({ content }) => understands(reranker, content.language));
+  const shortlist = contenders
+    .slice(0, MOST_READ)
+    .filter(({ content }) => understands(reranker, content.language));
   if (!understands(reranker, plan.query.language) || !shortlist.length) return;
 
   const logits: number[] = [];
