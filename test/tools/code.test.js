@@ -18,14 +18,15 @@ const recordsOf = async (text) => (await readRecords(Buffer.from(text)))[0];
 test("a total is computed over every row, cites them, and replays", async () => {
   const { use, server, docs, lectern } = await agentWithUser({ files: { ...DOCUMENTS, "sales.csv": SALES } });
   const sums = `const sums = {};\nfor (const row of table("sales.csv")) sums[row.region] = (sums[row.Region] ?? 0) + row.Sales;\nsums`;
-  const answer = "Total sales in the North are $434,550. Total sales in the South are $999,999.";
+  const answer =
+    "Total sales in the North are $434,550. Total sales in the South are $999,999. Total sales in the West are $434,850.";
   const turn = await use("What are the total sales by region?", code(sums), { answer });
 
   expect(promptOf(server.requests[0])).toContain(
     'table("sales.csv"), with the columns Order | Region | Sales',
   );
   expect(turn.step.observation).toMatch(/sales.csv: 900 rows.\nNorth: 434550\nSouth: 434850\nWest: 435150$/);
-  expect(turn.sentences.map(({ supported }) => supported)).toEqual([true, false]);
+  expect(turn.sentences.map(({ supported }) => supported)).toEqual([true, false, false]);
   const cited = turn.citations.find(({ n }) => n === turn.sentences[0].citations[0]);
   expect(cited).toMatchObject({
     path: join(docs, "sales.csv"),
@@ -83,7 +84,7 @@ test("code has limits, no way out, and errors that say how to mend it", async ()
   expect(await result('await import("node:fs")')).toMatch(/^Error: .*could not load module/);
   expect(
     await result('const [hit] = await search("boiler"); console.log(0.1 + 0.2); return hit.text'),
-  ).toMatch(/^0.3\n[^]*Maria Keller/);
+  ).toMatch(/^0.3\n(Boiler log\s+)?The boiler was serviced/);
   expect(await result("table().map((row) => row.Amount)")).toContain(
     'no column "Amount". The columns are ["Order","Region","Sales"]',
   );

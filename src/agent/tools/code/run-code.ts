@@ -11,6 +11,8 @@ import type { NamedFile, Reading } from "../../reading.js";
 import type * as Sandbox from "./sandbox.js";
 
 const CODE_SECONDS = 10;
+/** A long table takes time to walk, whatever the code. */
+const ROWS_A_SECOND = 20_000;
 const LOAD_SECONDS = 120;
 const MOST_REQUESTS = 20;
 
@@ -75,6 +77,7 @@ export const runCode = (host: Host, { settings, signal }: Run, reading: Reading,
           const { evidence } = reading;
           const inputs = passagesCopiedInto(code, evidence);
           const tables: string[] = [];
+          let seconds = CODE_SECONDS;
 
           async function supply(request: Sandbox.Request): Promise<void> {
             const wanted = JSON.parse(request) as { search: string } | { file: string; sheet: string };
@@ -93,11 +96,12 @@ export const runCode = (host: Host, { settings, signal }: Run, reading: Reading,
             );
             const n = evidence.addTable({ path, sheet: table.sheet, rows: table.span, text: table.heading });
             inputs.push(n);
+            seconds += Math.floor(table.count / ROWS_A_SECOND);
             tables.push(`[${n}] ${describe(name, table)}`);
           }
 
           const attempt = () =>
-            within(Math.min(CODE_SECONDS, settings.toolTimeout), sandbox.run(withoutFence(code)));
+            within(Math.min(seconds, settings.toolTimeout), sandbox.run(withoutFence(code)));
           await within(LOAD_SECONDS, sandbox.ready());
           let outcome = await attempt();
           for (let requests = 1; "wants" in outcome; requests++) {
@@ -114,7 +118,8 @@ export const runCode = (host: Host, { settings, signal }: Run, reading: Reading,
           const subject = /\p{L}/u.test(result)
             ? ""
             : `${question.replace(/[?!。？！\n]|\.(?!\d)/g, " ")} = `;
-          evidence.addComputed(subject + result, [...new Set(inputs)], question);
+          // As a table's rows, in which a figure that is given to the wrong label is noticed.
+          evidence.addComputed(subject + result.replace(/[:,] /g, " | "), [...new Set(inputs)], question);
           reading.onTopic = true;
           return { text: plain([...tables.map((table) => `Computed from ${table}.`), result].join("\n")) };
         },

@@ -60,7 +60,7 @@ export async function supplyTable(request: Request, path: string, sheet: string)
 function evaluate(context: QuickJSContext, code: string): QuickJSHandle {
   let started = context.evalCode(code, "code.js", ASYNC_SCRIPT);
   if (started.error && /\breturn\b/.test(code))
-    started = context.evalCode(`({ value: await (async () => {${code}\n})() })`, "code.js", ASYNC_SCRIPT);
+    started = context.evalCode(`(async () => {${code}\n})()`, "code.js", ASYNC_SCRIPT);
   const settled = (promise: QuickJSHandle) => {
     context.runtime.executePendingJobs();
     const state = context.getPromiseState(promise);
