@@ -25,7 +25,7 @@ type Level = "passage" | "section";
 /** The last resort against a query of nothing but common words: hits after these are not scored. */
 const MOST_SCORED = 60_000;
 /** A count above this is estimated from one part in `share` of the ids, taken in `windows` stretches. */
-const SAMPLING = { above: 30_000, share: 16, windows: 32 };
+const SAMPLING = { above: 10_000, share: 16, windows: 16 };
 
 /** Searches the FTS5 indexes of passages and of sections. */
 export class Keywords {

@@ -62,6 +62,13 @@ export class Names {
     return this.db.all(`${NAMED} WHERE names.id IN (${best})`, `{${fields}}: (${anyOf(words)})`, limit);
   }
 
+  /** Leaves out the words that more than `most` files have: each of those files would be scored, to no purpose. */
+  rare(words: string[], most: number): string[] {
+    if (this.db.number("SELECT sum(searchable) FROM fileTotals") <= most) return words;
+    const beyond = "SELECT 1 FROM nameWords WHERE nameWords MATCH ? LIMIT 1 OFFSET ?";
+    return words.filter((word) => !this.db.get(beyond, anyOf([word]), most));
+  }
+
   of(path: string): NamedFile | undefined {
     return this.db.get(`${NAMED} WHERE path = ?`, path);
   }

@@ -1,6 +1,7 @@
 import { functionWords } from "../../base/text/function-words.js";
 import { nameWordsOf } from "../../base/text/names.js";
 import { isUnspaced } from "../../base/text/words.js";
+import { includes, sizeOf } from "../../store/id-ranges.js";
 import { LONG_DOCUMENT_PASSAGES, type NamedFile } from "../../store/names.js";
 import type { Store } from "../../store/store.js";
 import type { Query } from "./parse.js";
@@ -19,12 +20,14 @@ export interface Sources {
 type Name = string[];
 
 const MOST_FILES = 60;
+const MOST_FILES_WITH_A_WORD = 10_000;
 /** Not the one in "2019-nCoV". */
 const YEAR = /(?<!\d)(?:19|20)\d\d(?!\d|-\p{L})/gu;
 /** A word names the documents that are called by it only if this share of its uses is inside them. */
 const LEAST_SHARE_OF_USES = 0.5;
 /** A word that is merely in a title or on a cover must also be used this often. */
 const LEAST_USES = 5;
+const MOST_RANKED_USES = 5000;
 const REPORT_PASSAGES = 150;
 const MOST_WORDS_OF_A_NAME = 4;
 
@@ -73,14 +76,10 @@ export function namedSources(
       .map((word, i) => [asked[i]!, word])
       .filter((pair) => pair.every(joinable)),
   ];
+  const joined = names.map((name) => name.join(""));
   const files = onlyFile
     ? [store.names.of(onlyFile) ?? []].flat()
-    : store.names
-        .search(
-          names.map((name) => name.join("")),
-          MOST_FILES,
-        )
-        .filter(inScope);
+    : store.names.search(store.names.rare(joined, MOST_FILES_WITH_A_WORD), MOST_FILES).filter(inScope);
 
   const yearFit = (file: NamedFile) => Math.max(Fit.none, ...years.map((year) => fitOf(file, [year])));
   // A paper's title gives its topic, which other documents discuss too. A report's cover gives its owner.
@@ -126,9 +125,12 @@ export function namedSources(
 
 /** Tells a company's name from a word such as "report", which is in some file names but used everywhere. */
 function belongsTo(store: Store, name: Name, called: NamedFile[]): boolean {
-  const uses = store.keywords.search("passage", [{ words: name }], 100);
   const ranges = store.contents.passageRanges(called);
-  const inside = uses.filter(({ id }) => ranges.some(([first, last]) => id >= first && id <= last)).length;
+  // With this many, most must be elsewhere, and ranking them would be slow.
+  const tooMany = Math.max(MOST_RANKED_USES, sizeOf(ranges) / LEAST_SHARE_OF_USES);
+  if (store.keywords.countUpTo([{ words: name }], tooMany + 1) > tooMany) return false;
+  const uses = store.keywords.search("passage", [{ words: name }], 100);
+  const inside = uses.filter(({ id }) => includes(ranges, id)).length;
   return (
     inside >= uses.length * LEAST_SHARE_OF_USES &&
     (inside >= LEAST_USES || called.some((file) => fitOf(file, name) === Fit.fileName))

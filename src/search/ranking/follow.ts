@@ -12,6 +12,7 @@ import type { Plan } from "./plan.js";
 const LEADS = 2;
 const MOST_COMPARED = 5;
 const MOST_MENTIONED_FILES = 40;
+const MOST_FILES_WITH_A_WORD = 1000;
 const MOST_NAMES = 12;
 /** A name that more passages hold is a topic, not a link. */
 const MOST_USES_OF_A_LINK = 6;
@@ -101,7 +102,8 @@ function mentionedFiles(store: Store, { passage }: Contender, { files, query }: 
   const telling = [...new Set(words)].filter(
     (word) => word.length > 1 && !functionWords.get(query.language)?.has(word),
   );
-  const candidates = store.names.search(telling, MOST_MENTIONED_FILES, "name title");
+  const rare = store.names.rare(telling, MOST_FILES_WITH_A_WORD);
+  const candidates = store.names.search(rare, MOST_MENTIONED_FILES, "name title");
   return distinct(
     candidates.filter((file) => (files?.has(file.contentId) ?? true) && isCalled(file, words, telling)),
   );
