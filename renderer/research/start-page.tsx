@@ -19,11 +19,11 @@ const DEPTHS = { quick: 1, usual: undefined, thorough: 6 };
 type Depth = keyof typeof DEPTHS;
 
 /** Outlives the view. */
-const useDraft = create(() => ({
+const useDraft = create<{ topic: string; kind: ResearchKind; paths: string[]; depth: Depth }>(() => ({
   topic: "",
-  kind: KINDS[0]!,
-  paths: [] as string[],
-  depth: "usual" as Depth,
+  kind: "report",
+  paths: [],
+  depth: "usual",
 }));
 
 export function StartPage() {

@@ -110,7 +110,11 @@ test("clearing quotations leaves no word of a removed document, even one renamed
     "[…]",
   ]);
   expect(JSON.stringify(await lectern.call("trace", { traceId: other.traceId }))).not.toContain("qzxvwkjq");
-  expect(await lectern.call("quotationsOf", { paths: [path] })).toEqual({ chats: [], traces: 0 });
+  expect(await lectern.call("quotationsOf", { paths: [path] })).toEqual({
+    chats: [],
+    research: [],
+    traces: 0,
+  });
 });
 
 test("a replay needs no model, and shows what differs now", async () => {
