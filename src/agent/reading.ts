@@ -30,7 +30,7 @@ export class Reading {
     private readonly run: Run,
     private readonly scope: Scope,
   ) {
-    const files = isWholeLibrary(scope) ? undefined : this.files();
+    const files = isWholeLibrary(scope) ? undefined : filesInScope(library.store, scope);
     this.isOneFile = files?.length === 1;
     this.size =
       files?.reduce((sum, file) => sum + file.passageCount, 0) ?? library.store.contents.countPassages();

@@ -62,7 +62,9 @@ function listFiles({ files }: Store, folders: string[], { types, after, before }
     );
   });
   const extensions = types?.map((type) => `.${type.toLowerCase().replace(/^\./, "")}`);
-  return (folders.length ? found : files.searchable()).filter(({ path, date, modified }) => {
+  // Folders may overlap.
+  const distinct = new Map(found.map((file) => [file.path, file])).values();
+  return (folders.length ? [...distinct] : files.searchable()).filter(({ path, date, modified }) => {
     if (extensions?.length && !extensions.includes(extname(path).toLowerCase())) return false;
     if (!after && !before) return true;
     const dated = date ?? localDay(modified);
