@@ -51,6 +51,7 @@ const Blocks = memo(function Blocks({ blocks, citations }: { blocks: Block[]; ci
             ))}{" "}
           </Fragment>
         ))}
+        {block.from && <span className="faint">{block.from}</span>}
       </Tag>
     );
   });

@@ -81,8 +81,9 @@ export interface Line {
   quotes: string[];
 }
 
-/** A `note` is in the app's own voice. */
-export type Block = { type: "paragraph" | "quotation"; lines: Line[] } | { type: "note"; text: string };
+/** A `note` is in the app's own voice. `from` names a quotation's file, where that could be mistaken. */
+export type Block =
+  { type: "paragraph" | "quotation"; lines: Line[]; from?: string } | { type: "note"; text: string };
 
 /** The findings, put together with one list of references. */
 export interface Report {

@@ -5,7 +5,7 @@ import type { Passage } from "../search/result.js";
 import type { Scope } from "../search/scope.js";
 import type { Finding, Heading } from "./research.js";
 import { analyse } from "./roles/analyst.js";
-import { investigate } from "./roles/researcher.js";
+import { comparedFiles, investigate } from "./roles/researcher.js";
 import { type Form, write, type Written } from "./roles/writer.js";
 import { extracts } from "./statements.js";
 import { shareIn, subjectOf, wordsLacking } from "./wording.js";
@@ -50,13 +50,15 @@ export async function researchSection(
   }
   const reading = new Reading(library, run, path ? { in: path } : scope);
   const subject = subjectOf(topic);
-  // "What are the risks?" takes the report's subject for granted.
-  const query = !isSection || shareIn(subject, question) >= 0.3 ? question : `${question} ${subject}`;
+  const compared = isSection ? comparedFiles(reading) : [];
+  // "What are the risks?" takes the report's subject for granted. A few files are their own subject.
+  const isClear = !isSection || compared.length > 0 || shareIn(subject, question) >= 0.3;
+  const query = isClear ? question : `${question} ${subject}`;
   const dossier = await investigate(run, reading, {
     question,
     query,
     searches,
-    ...(isSection && { breadth: BREADTH, aspect: wordsLacking(question, subject).join(" ") }),
+    ...(isSection && { breadth: BREADTH, compared, aspect: wordsLacking(question, subject).join(" ") }),
   });
   const { passages, pieces } = dossier;
   const comparisons = isSection ? await analyse(run, pieces, query) : [];
@@ -68,13 +70,16 @@ export async function researchSection(
     written = await write({ ...run, model }, dossier, { question, form, advice });
   }
   const { statements, refusals, isWhole } = written;
-  const { least, quoted } = SENTENCES[form];
+  const { least } = SENTENCES[form];
+  const quoted = Math.max(SENTENCES[form].quoted, compared.length);
   if (!dossier.isGuess && !isWhole && statements.length < least && !refusals.length) {
     if (model) recorder.decide("quote", "Too little of the draft is borne out by the passages.");
     const used = statements.flatMap(({ sources }) => sources.map(({ quote }) => quote)).join("\n");
-    const unused = extracts(pieces, query, quoted, isSection).filter(
-      ({ sources }) => !used.includes(sources[0]!.quote),
-    );
+    const unused = extracts(pieces, query, {
+      most: quoted,
+      spread: isSection,
+      figuresFirst: compared.length > 0,
+    }).filter(({ sources }) => !used.includes(sources[0]!.quote));
     statements.push(...unused.slice(0, quoted - statements.length));
   }
   const isAnswered = statements.length > 0 || comparisons.length > 0;

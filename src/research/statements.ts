@@ -1,4 +1,5 @@
 import { assemble } from "../agent/citations/citer.js";
+import type { Figure } from "../agent/citations/figures.js";
 import { isHead, Matcher, type Span, spansOf } from "../agent/citations/matcher.js";
 import { termsOf } from "../agent/citations/terms.js";
 import type { Piece } from "../agent/evidence.js";
@@ -18,8 +19,22 @@ export function statementOf(text: string, spans: Span[]): Statement {
 
 export const quotationOf = (span: Span): Statement => ({ ...statementOf(span.text, [span]), quoted: true });
 
-/** The sentences that come closest to a question. With `spread`, each passage's best goes before any one's second. */
-export function extracts(pieces: Piece[], question: string, most: number, spread: boolean): Statement[] {
+interface Choice {
+  most: number;
+  /** Each passage's best goes before any one's second. */
+  spread: boolean;
+  /** Of a passage's close sentences, those with an amount go first. */
+  figuresFirst?: boolean;
+}
+
+/** The sentences that come closest to a question. */
+export function extracts(
+  pieces: Piece[],
+  question: string,
+  { most, spread, figuresFirst }: Choice,
+): Statement[] {
+  const comesFirst = ({ span }: { span: Span }) =>
+    Number(Boolean(figuresFirst) && amountsOf(span).length > 0);
   const groups = new Map<number | undefined, Piece[]>();
   for (const piece of pieces) {
     const key = spread ? piece.sources[0]?.n : 0;
@@ -31,6 +46,7 @@ export function extracts(pieces: Piece[], question: string, most: number, spread
         .closestToQuestion(most)
         .map(underHeading)
         .filter(({ span, words }) => isTelling(span) && (!spread || bearsOn(question, words)))
+        .sort((a, b) => comesFirst(b) - comesFirst(a))
         .map(({ span, words }, rank) => ({ span, rank, share: shareIn(question, words) })),
     )
     .sort((a, b) => a.rank - b.rank);
@@ -49,6 +65,9 @@ function underHeading(span: Span): { span: Span; words: string } {
   const isFirst = heading && span.piece.text.slice(0, span.start).trim().endsWith(heading);
   return { span: next ?? span, words: [isFirst ? heading : "", span.text, next?.text].join("\n") };
 }
+
+export const amountsOf = ({ figures }: Span): Figure[] =>
+  figures.filter(({ kind, spelt, value }) => kind !== "year" && !(spelt && value === 1));
 
 export const isTelling = (span: Span): boolean =>
   !isHead(span) && termsOf(span.text).length >= LEAST_TERMS && !/[?？]$/.test(span.text);

@@ -29,9 +29,9 @@ The tenant must give three months of notice. [1] The rent is 1,577 euros a month
 
 *The sources disagree:*
 
-> The rent of the mill is 1,577 euros a month. [1]
+> The rent of the mill is 1,577 euros a month. [1] — lease.txt
 
-> The rent of the mill is 1,640 euros a month. [2]
+> The rent of the mill is 1,640 euros a month. [2] — letter.txt
 
 ## Boiler
 
@@ -191,7 +191,7 @@ test("without a model, reports of one kind are compared under the headings that 
   const { report, sections } = await research({ topic: "Compare these two annual reports", model: "none" });
   expect(sections.map(({ heading }) => heading)).toEqual(["Revenue", "Staff"]);
   expect(report).toMatch(
-    /## Staff\n\n\*.*side by side:\*\n\n> The staff numbered 31 people\. \[1\]\n\n> The staff numbered 38 people\. \[2\]\n\n##/,
+    /## Staff\n\n\*.*side by side:\*\n\n> The staff numbered 31 people\. \[1\] — 2023\.md\n\n> The staff numbered 38 people\. \[2\] — 2024\.md\n\n##/,
   );
 });
 

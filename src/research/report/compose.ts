@@ -1,3 +1,4 @@
+import { basename } from "node:path";
 import type { Citation } from "../../agent/answer.js";
 import type { Block, Finding, Line, Project, Report, Section, Source, Statement } from "../research.js";
 import { repeats, withoutRepeats } from "../wording.js";
@@ -29,6 +30,8 @@ class References {
   }
 }
 
+const fileOf = ({ sources: [source] }: Statement) => source && basename(source.path);
+
 /** Sections are written apart, so here a report loses what it would say twice. */
 export function compose({ kind, topic }: Pick<Project, "kind" | "topic">, sections: Section[]): Report {
   const phrases = phrasesFor(topic);
@@ -46,10 +49,16 @@ export function compose({ kind, topic }: Pick<Project, "kind" | "topic">, sectio
     const compared = comparisons.filter((comparison) => comparison.statements.some(isNew));
     const isCompared = ({ text, quoted }: Statement) =>
       quoted && compared.some((comparison) => comparison.statements.some((other) => other.text === text));
+    const quotations = [...statements, ...compared.flatMap((each) => each.statements)].filter(
+      ({ quoted }) => quoted,
+    );
+    const quotesSeveral = new Set(quotations.map(fileOf)).size > 1;
     const add = (statement: Statement) => {
       const [last, line] = [blocks.at(-1), references.lineOf(statement)];
       if (!statement.quoted && last?.type === "paragraph") last.lines.push(line);
-      else blocks.push({ type: statement.quoted ? "quotation" : "paragraph", lines: [line] });
+      else if (!statement.quoted) blocks.push({ type: "paragraph", lines: [line] });
+      else
+        blocks.push({ type: "quotation", lines: [line], ...(quotesSeveral && { from: fileOf(statement) }) });
       said.push(statement);
     };
     for (const statement of statements) if (isNew(statement) && !isCompared(statement)) add(statement);

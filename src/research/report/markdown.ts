@@ -21,8 +21,10 @@ function lineOf(element: Element): string {
       return `- ${escaped(element.text)}`;
     case "reference":
       return `${element.n}. [${asMarkdown(element.text)}](<${element.url}>)`;
+    case "quotation":
+      return `> ${inline(element)}${element.from ? ` — ${escaped(element.from)}` : ""}`;
     default:
-      return (element.type === "quotation" ? "> " : "") + inline(element);
+      return inline(element);
   }
 }
 

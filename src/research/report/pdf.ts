@@ -38,7 +38,7 @@ function stretchesOf(element: Element): Stretch[] {
   return element.lines.flatMap(({ text, citations }) => [
     { text: element.type === "quotation" ? `“${text}” ` : `${text} ` },
     ...citations.map((n) => ({ text: `[${n}]`, target: n })),
-    { text: " " },
+    { text: element.from ? ` — ${element.from}` : " " },
   ]);
 }
 

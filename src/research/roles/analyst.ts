@@ -6,7 +6,7 @@ import { labelOf, type Piece } from "../../agent/evidence.js";
 import type { ModelRun, Run } from "../../agent/loop/model-call.js";
 import type { ChatModel } from "../../inference/chat/chat-model.js";
 import type { Comparison } from "../research.js";
-import { isTelling, quotationOf } from "../statements.js";
+import { amountsOf, isTelling, quotationOf } from "../statements.js";
 import { shareIn } from "../wording.js";
 import { consultFor } from "./role.js";
 
@@ -17,8 +17,6 @@ const LEAST_LIKENESS = { judged: 0.4, alone: 0.6 };
 const reply = z.object({ verdict: z.enum(["unrelated", "comparable", "contradictory"]) });
 
 const passageOf = ({ piece }: Span) => piece.sources[0]!.passage;
-const amountsOf = ({ figures }: Span) =>
-  figures.filter(({ kind, spelt, value }) => kind !== "year" && !(spelt && value === 1));
 
 /**
  * Sets side by side the sentences of different documents that say much the same with other figures, or with a denial.

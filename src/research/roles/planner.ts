@@ -11,7 +11,7 @@ import { phrasesFor } from "../report/phrases.js";
 import type { Heading, Statement } from "../research.js";
 import { extracts } from "../statements.js";
 import { subjectOf, withoutRepeats } from "../wording.js";
-import { areCompared } from "./researcher.js";
+import { comparedFiles } from "./researcher.js";
 import { consultFor, oneLine } from "./role.js";
 
 const SURVEYED = 8;
@@ -34,11 +34,10 @@ export async function plan(
 ): Promise<Heading[]> {
   const { model, recorder } = run;
   const survey = await reading.search(subjectOf(topic), "app", SURVEYED);
-  const files = reading.files();
-  const contents = areCompared(files) ? files.map((file) => contentsOf(store, reading, file)) : [];
-  const sentences = extracts(reading.evidence.pieces, subjectOf(topic), SURVEYED, true);
+  const contents = comparedFiles(reading).map((file) => contentsOf(store, reading, file));
+  const sentences = extracts(reading.evidence.pieces, subjectOf(topic), { most: SURVEYED, spread: true });
   const glimpses = [
-    ...contents.map(({ name, headings }) => [name, ...headings].join("; ")),
+    ...contents.map(({ name, headings }) => [name, ...fullestFirst(headings)].join("; ")),
     ...(sentences.length ? sentences : survey.map(({ passage }) => passage)).map(({ text }) => text),
   ];
   const drafted = model ? await draft({ ...run, model }, topic, glimpses) : [];
@@ -51,13 +50,24 @@ export async function plan(
   return shared.length > 1 ? shared : bySource(topic, reading.onTopic ? sentences : []);
 }
 
-function contentsOf(store: Store, reading: Reading, file: NamedFile): { name: string; headings: string[] } {
+/** A file's headings in order, each with the length of the text directly under it. */
+type Headings = Map<string, number>;
+
+function contentsOf(store: Store, reading: Reading, file: NamedFile): { name: string; headings: Headings } {
   reading.evidence.files.add(file.path);
-  const headings = storedDocument(store, file.path).blocks.flatMap((block) =>
-    block.kind === "heading" ? block.text : [],
-  );
-  return { name: file.name, headings: [...new Set(headings)].filter((heading) => heading !== file.title) };
+  const headings: Headings = new Map();
+  let heading: string | undefined;
+  for (const block of storedDocument(store, file.path).blocks)
+    if (block.kind === "heading") heading = block.text;
+    else if (heading && heading !== file.title) {
+      const text = block.kind === "table" ? block.rows.map(({ text }) => text).join() : block.text;
+      headings.set(heading, (headings.get(heading) ?? 0) + text.length);
+    }
+  return { name: file.name, headings };
 }
+
+const fullestFirst = (headings: Headings) =>
+  [...headings].sort((a, b) => b[1] - a[1]).map(([heading]) => heading);
 
 async function draft(run: ModelRun, topic: string, seen: string[]): Promise<Heading[]> {
   const glimpses = seen.map((text) => `- ${clipped(oneLine(text), GLIMPSE_TOKENS)}`);
@@ -84,12 +94,15 @@ async function draft(run: ModelRun, topic: string, seen: string[]): Promise<Head
 }
 
 /** Documents of one kind, such as annual reports, are compared under the headings that most of them have. */
-function sharedHeadings(documents: string[][]): Heading[] {
-  const isShared = (heading: string) =>
-    documents.filter((own) => own.includes(heading)).length * 2 > documents.length;
-  return [...new Set(documents.flat())]
-    .filter(isShared)
-    .slice(0, MOST_SECTIONS)
+function sharedHeadings(documents: Headings[]): Heading[] {
+  const shared: Headings = new Map();
+  for (const heading of documents.flatMap((own) => [...own.keys()])) {
+    const lengths = documents.flatMap((own) => own.get(heading) ?? []);
+    if (lengths.length * 2 > documents.length) shared.set(heading, Math.min(...lengths));
+  }
+  const fullest = fullestFirst(shared).slice(0, MOST_SECTIONS);
+  return [...shared.keys()]
+    .filter((heading) => fullest.includes(heading))
     .map((heading) => clipped(oneLine(heading), TITLE_TOKENS))
     .map((heading) => ({ heading, question: heading }));
 }

@@ -21,6 +21,8 @@ export interface Inquiry {
   aspect?: string;
   /** Whole passages for the first search to bring. Without it, as little as will do. */
   breadth?: number;
+  /** The first search is made in each of these. */
+  compared?: NamedFile[];
   searches: number;
 }
 
@@ -39,8 +41,11 @@ export interface Dossier {
 const MOST_EVIDENCE_TOKENS = 1800;
 /** Among so few files, each is heard: they are there to be compared. */
 const MOST_COMPARED_FILES = 6;
-export const areCompared = (files: NamedFile[]): boolean =>
-  files.length > 1 && files.length <= MOST_COMPARED_FILES;
+
+export function comparedFiles(reading: Reading): NamedFile[] {
+  const files = reading.files();
+  return files.length > 1 && files.length <= MOST_COMPARED_FILES ? files : [];
+}
 
 const OPENING_PASSAGES = 2;
 const MOST_TOKENS = 50;
@@ -99,16 +104,13 @@ class Researcher {
 
   private async begin(): Promise<void> {
     const { reading, run } = this;
-    const { query, breadth } = this.inquiry;
-    const files = breadth || reading.isOneFile ? reading.files() : [];
-    if (breadth && areCompared(files)) {
-      for (const file of files) await this.search(query, "app", Math.ceil(breadth / files.length), file);
-      return;
-    }
-    await this.search(query, "app", breadth);
+    const { query, breadth, compared = [] } = this.inquiry;
+    for (const file of compared)
+      await this.search(query, "app", breadth && Math.ceil(breadth / compared.length), file);
+    if (!compared.length) await this.search(query, "app", breadth);
     // A question put to one file is often about the file itself, in words that it lacks. A weak model would make it up.
     if (!this.passages.length && reading.isOneFile && run.model?.info.tools) {
-      reading.evidence.add(reading.passagesOf(files[0]!).slice(0, OPENING_PASSAGES));
+      reading.evidence.add(reading.passagesOf(reading.files()[0]!).slice(0, OPENING_PASSAGES));
       this.keep(reading.evidence.pieces.flatMap(({ sources }) => sources));
       this.guessed = this.passages.length;
     }
