@@ -4,7 +4,8 @@ import { readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "no
 import { join } from "node:path";
 import Papa from "papaparse";
 import { PDFParse } from "pdf-parse";
-import { expect, test, vi } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { lanesFor } from "../../src/research/lanes.js";
 import { compose } from "../../src/research/report/compose.js";
 import { asPdf } from "../../src/research/report/pdf.js";
 import { lines, pdf } from "../fixtures/pdf.js";
@@ -84,6 +85,31 @@ test.each([
     traceId: saved.id,
   });
   expect(requestsOf("write")).toHaveLength(3);
+});
+
+test("another program can stop it", async () => {
+  const { lectern, plan, open, server } = await researchWith();
+  const { id: researchId } = await plan();
+  server.replies = playing({
+    write: () =>
+      open()
+        .call("stopResearch", { researchId })
+        .then(() => RENT_IS),
+  });
+  const stopped = await lectern.call("runResearch", { researchId });
+  expect([stopped.state, finished(stopped)]).toEqual(["stopped", [true, false, false]]);
+});
+
+test.each([
+  [{ name: "local", bytes: 1e9 }, "", 1],
+  [{ name: "local", bytes: 1e9 }, "3", 3],
+  [{ name: "openai:local" }, "3", 1],
+  [{ name: "on-the-lan", bytes: 1e9, remote: "http://example.com" }, "", 1],
+  [{ name: "openai:hosted", remote: "https://example.com" }, "", 4],
+])("%j, with OLLAMA_NUM_PARALLEL=%s, takes %i at once", (info, declared, lanes) => {
+  vi.stubEnv("OLLAMA_NUM_PARALLEL", declared);
+  onTestFinished(() => vi.unstubAllEnvs());
+  expect(lanesFor({ parallelSections: 0 }, { info })).toBe(lanes);
 });
 
 test("a server's failure is reported, and loses only the section in hand", async () => {
