@@ -43,6 +43,20 @@ test("a total is computed over every row, cites them, and replays", async () => 
   expect(JSON.stringify(await lectern.call("chat", { chatId: turn.chatId }))).not.toContain("434");
 });
 
+test("a model without native calls is made to compute a long sheet's total", async () => {
+  const { use, server } = await agentWithUser({
+    models: [{ name: "scripted" }],
+    files: { "sales.csv": SALES },
+  });
+  const call = { name: "run_code", arguments: { code: "table().reduce((sum, row) => sum + row.Sales, 0)" } };
+  const turn = await use("What are the total sales?", JSON.stringify(call), {
+    answer: "Total sales are $1,304,550.",
+  });
+  expect(server.requests[0].format.anyOf).toMatchObject([{ properties: { name: { const: "run_code" } } }]);
+  expect(promptOf(server.requests[0]).match(/\] sales.csv/g)).toHaveLength(1);
+  expect(turn.sentences).toMatchObject([{ supported: true }]);
+});
+
 test("computed figures are matched in Chinese too, each to its own line", async () => {
   const rows = ORDERS.map(([id, , sales], i) => [id, ["华北", "华南", "西南"][i % 3], sales].join());
   const { use } = await agentWithUser({ files: { "订单.csv": ["单号,地区,销售额", ...rows].join("\n") } });

@@ -20,6 +20,8 @@ export interface Task {
   tools: Tool[];
   /** Those that only this question has, beside `tools`. */
   extraTools?: Tool[];
+  /** One of the tools, which the model is made to call before it may answer. */
+  firstCall?: Tool;
   /** They follow the user's message. */
   notes?: string[];
   pictures?: Picture[];
@@ -73,7 +75,17 @@ class Loop {
     const { think, onAnswer: onProse } = this.task;
     const { settings, recorder, model } = this.run;
     let limit: string | undefined;
-    for (let step = 1; step < settings.maxSteps && !limit; step++) {
+    const firstCall = settings.maxSteps > 1 && this.task.firstCall;
+    if (firstCall) {
+      const schema = new Toolbox([firstCall]).callSchema;
+      const { calls } = await this.call(
+        { purpose: "choose-tool", schema },
+        `Call ${firstCall.name}, as JSON.`,
+        false,
+      );
+      await this.runCalls(calls);
+    }
+    for (let step = firstCall ? 2 : 1; step < settings.maxSteps && !limit; step++) {
       const note = think && !model.info.thinking ? ASK_FOR_THOUGHT : "";
       const output = await this.call({ purpose: "answer", think, onProse }, note, true);
       if (output.prose)

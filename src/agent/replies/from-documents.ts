@@ -10,6 +10,7 @@ import { adviceFor, CONVERSATION_SYSTEM, openingOf, systemFor } from "../prompt.
 import { isRefusal, mayRefuse } from "../question/refusal.js";
 import { ownWords, rewritten } from "../question/rewrite.js";
 import type { Reading } from "../reading.js";
+import { withFewRows } from "../tools/code/sheets-note.js";
 import { converse } from "./conversation.js";
 import { asMarkdown, phrasesFor } from "./phrases.js";
 import { quotationsOf } from "./quotations.js";
@@ -78,6 +79,7 @@ export async function fromDocuments(
     const refuses = splitSentences(cited.answer.slice(0, answersFrom)).some(isRefusal);
     return { kind: refuses ? "refusal" : "answer", ...cited };
   };
+  const sent = extras?.firstCall ? withFewRows(passages) : passages;
   const advice = hasExtraTools || pictures ? "" : adviceFor(model.info);
   const { answer, limit } = await runLoop(
     { ...asking, model },
@@ -88,7 +90,7 @@ export async function fromDocuments(
       pictures,
       think: input.think,
       opening: (room) =>
-        openingOf({ ...input, passages: isPictureAlone ? undefined : passages, memories, advice }, room),
+        openingOf({ ...input, passages: isPictureAlone ? undefined : sent, memories, advice }, room),
       onAnswer: (written) =>
         (reading.onTopic || reading.isOneFile) && draft((final) => reply(written, final)),
     },

@@ -15,6 +15,12 @@ export const spansRows = cue(
   "[总總]|合[计計]|一共|[统統][计計]|累[计計]|求和|平均|中位|多少|[几幾]|最|排[名序]|前\\d|[各每按]|所有|全部|[占佔]比|比例|超[过過]|[大小高低][于於]",
 );
 
+/** It surely is, so that a few rows cannot answer it. */
+export const aggregates = cue(
+  "totals?|sums?|add up|altogether|averages?|median|count|how many (?:rows|entries|records)",
+  "[总總]|合[计計]|一共|[统統][计計]|求和|平均|中位",
+);
+
 export const asksToCalculate = cue(
   "calculate|compute|work out|add up|multiply|(?:multiplied|divided) by \\d+|square root|convert \\d+|run_code|" +
     "(?:sum|average|ratio) of \\d+|percent(?:age)? (?:change|increase|decrease|growth)|growth rate|" +

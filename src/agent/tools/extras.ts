@@ -9,8 +9,15 @@ import { specOf, type Tool } from "../loop/tool.js";
 import type { Reading } from "../reading.js";
 import type { Asking } from "../replies/reply.js";
 import { runCode } from "./code/run-code.js";
-import { sheetsNote } from "./code/sheets-note.js";
-import { asksTheTime, asksToCalculate, dependsOnToday, mentionsPicture, spansRows } from "./cues.js";
+import { EXAMPLE, isLongSheet, sheetsNote } from "./code/sheets-note.js";
+import {
+  aggregates,
+  asksTheTime,
+  asksToCalculate,
+  dependsOnToday,
+  mentionsPicture,
+  spansRows,
+} from "./cues.js";
 import type { OutsideTools } from "./outside.js";
 import { canBeSeen, cannotSee, isPicture, lookAt } from "./pictures.js";
 import { listSkills, skillsFor, skillsNote, useSkill } from "./skills.js";
@@ -59,16 +66,20 @@ export class Extras {
     asking: Asking,
     model: ChatModel,
     asked: string,
-  ): Promise<Required<Pick<Task, "extraTools" | "notes">> & Pick<Task, "approver">> {
+  ): Promise<Required<Pick<Task, "extraTools" | "notes">> & Pick<Task, "approver" | "firstCall">> {
     const { store, host } = this.library;
     const { input, reading, settings, signal, recorder } = asking;
     const extraTools: Tool[] = [];
     const notes: string[] = [];
 
     const sheets = spansRows(asked) || asksToCalculate(asked) ? sheetsNote(store, reading, asked) : "";
+    // A model without native calls would not think of calling, and would make the figures up.
+    const mustCompute = sheets && !model.info.tools && aggregates(input.question) && isLongSheet(reading);
+    const code = runCode(host, asking, reading, input.question);
     if (sheets || asksToCalculate(asked)) {
-      extraTools.push(runCode(host, asking, reading, input.question));
+      extraTools.push(code);
       notes.push(sheets || "Do any arithmetic with run_code.");
+      if (mustCompute) notes.push(EXAMPLE);
     }
 
     const best = reading.searches[0]?.passages[0];
@@ -105,6 +116,6 @@ export class Extras {
 
     if (extraTools.length)
       recorder.decide("offer-tools", `These may matter: ${extraTools.map(({ name }) => name).join(", ")}.`);
-    return { extraTools, notes, approver: this.outside.approver };
+    return { extraTools, notes, firstCall: mustCompute ? code : undefined, approver: this.outside.approver };
   }
 }

@@ -1,13 +1,14 @@
 import { parse } from "node:path";
 import type { Passage } from "../../../search/result.js";
 import type { Store } from "../../../store/store.js";
-import { plain } from "../../evidence.js";
+import { type Numbered, plain } from "../../evidence.js";
 import { clipped } from "../../loop/budget.js";
 import type { NamedFile, Reading } from "../../reading.js";
 import { sharedWith } from "../cues.js";
 import { isSpreadsheet } from "./run-code.js";
 
 const MOST_SHEETS = 3;
+const MOST_PASSAGES_SENT = 6;
 const HEAD_TOKENS = 150;
 /** A sheet's name and notes can come before its first rows. */
 const OPENING_PASSAGES = 3;
@@ -29,6 +30,26 @@ function sheetsMeant(reading: Reading, asked: string, found: Passage[]): NamedFi
     for (const { path } of inScope) if (inScope.length <= MOST_SHEETS || isNamed(path)) paths.add(path);
   return [...paths].slice(0, MOST_SHEETS).flatMap((path) => inScope.find((file) => file.path === path) ?? []);
 }
+
+/** A small model writes Python, unless it has JavaScript to copy. */
+export const EXAMPLE = `For example, the sum of a column B for each value of a column A:
+const sums = {}; for (const row of table('file.csv')) sums[row['A']] = (sums[row['A']] ?? 0) + row['B']; sums`;
+
+/** Whether the best passage is of a sheet that is too long to be sent whole. */
+export function isLongSheet(reading: Reading): boolean {
+  const [best] = reading.searches[0]?.passages ?? [];
+  if (!best || !isSpreadsheet(best)) return false;
+  return reading
+    .files()
+    .some(({ path, passageCount }) => path === best.path && passageCount > MOST_PASSAGES_SENT);
+}
+
+/** Further rows of a sheet that is computed over would only lengthen the prompt, and tempt the model to add them up. */
+export const withFewRows = <Found extends Numbered>(found: Found[]): Found[] =>
+  found.filter(
+    ({ passage }, at) =>
+      !isSpreadsheet(passage) || found.findIndex((other) => other.passage.path === passage.path) === at,
+  );
 
 /** Tells a model how to read the spreadsheets that a question may be about. Empty if there is none. */
 export function sheetsNote({ contents }: Store, reading: Reading, asked: string): string {
