@@ -43,9 +43,9 @@ try {
   const columns: Figures[] = [];
   for (const size of sizes) {
     const folder = join(home, String(size));
-    await grow(folder, size, generator, space);
+    const bytes = await grow(folder, size, generator, space);
     console.error(`Measuring ${figure(size)} passages`);
-    columns.push(await measure({ folder, generator, queries, lancedb: options.lancedb }));
+    columns.push(await measure({ folder, bytes, generator, queries, lancedb: options.lancedb }));
   }
   console.log(`${availableParallelism()} cores of ${cpus()[0]?.model}, Node ${process.version}`);
   console.log(`Text and vectors are generated from ${program.args[0]}; ${count} of its queries.\n`);

@@ -5,6 +5,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
 import { ChromaClient } from "chromadb";
 import { Command } from "commander";
+import { messageOf } from "../src/base/errors.js";
 import type { Feed } from "../src/store/chroma/replica.js";
 import { Store } from "../src/store/store.js";
 import { snapshotOf } from "../test/support/ingest.js";
@@ -82,7 +83,7 @@ await Promise.all(
       } catch (error) {
         // A worker may end by itself just before it is killed.
         if ((error as NodeJS.ErrnoException).code === "ESRCH") continue;
-        console.error(String(error));
+        console.error(`${name}: ${messageOf(error)}`);
         failures.push(name);
       }
       await sleep(random.next() * 2 * PAUSE_MS[name]);

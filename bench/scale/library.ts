@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join, parse } from "node:path";
 import { setImmediate as breathe } from "node:timers/promises";
 import { Core } from "../../src/api/core.js";
@@ -13,6 +14,7 @@ import { textInContext } from "../../src/store/passage.js";
 import { type PreparedContent, prepareContent } from "../../src/store/prepared-content.js";
 import type { Store } from "../../src/store/store.js";
 import type { Space } from "../../src/store/vectors.js";
+import { bytesIn } from "../processes.js";
 import type { Generator } from "./generator.js";
 
 /** Where the generated files would be. They are never written. */
@@ -32,8 +34,16 @@ export interface Load {
   passages: number;
 }
 
-/** Brings a library up to `size` passages, from wherever an earlier run left it. */
-export async function grow(folder: string, size: number, generator: Generator, space: Space): Promise<void> {
+/**
+ * Brings a library up to `size` passages, from wherever an earlier run left it. Returns the bytes that it took when
+ * it was new: measuring adds and removes files, and Chroma keeps their room.
+ */
+export async function grow(
+  folder: string,
+  size: number,
+  generator: Generator,
+  space: Space,
+): Promise<number> {
   const core = new Core(folder, nodeHost);
   const { store, vectorIndex, indexer } = core;
   try {
@@ -45,12 +55,16 @@ export async function grow(folder: string, size: number, generator: Generator, s
       await write(store, load, space);
       await vectorIndex.catchUp();
     }
+    await store.erase();
     await vectorIndex.connect();
     const { vectorIndexReason } = vectorIndex.status;
     if (vectorIndexReason) throw new Error(vectorIndexReason);
   } finally {
     await core.close();
   }
+  const record = join(folder, "bytes.txt");
+  if (!existsSync(record)) writeFileSync(record, String(bytesIn(folder)));
+  return Number(readFileSync(record, "utf8"));
 }
 
 /** A run may have been stopped between writing some files and embedding them. */

@@ -6,7 +6,7 @@ import type { SearchResult } from "../../src/search/result.js";
 import { Searcher } from "../../src/search/searcher.js";
 import { VectorIndex } from "../../src/store/vector-index.js";
 import { unit } from "../../src/store/vector-math.js";
-import { bytesIn, LECTERN, run } from "../processes.js";
+import { LECTERN, run } from "../processes.js";
 import { percentile } from "../table.js";
 import type { Generator } from "./generator.js";
 import { withLanceDb } from "./lancedb.js";
@@ -16,6 +16,7 @@ export type Figures = Record<string, number | undefined>;
 
 interface Subject {
   folder: string;
+  bytes: number;
   generator: Generator;
   queries: string[];
   lancedb?: string;
@@ -54,7 +55,7 @@ async function timeEach<Item, T>(items: Item[], work: (item: Item) => Promise<T>
 
 /** Leaves the library with the passages that it had. */
 export async function measure(subject: Subject): Promise<Figures> {
-  const bytes = bytesIn(subject.folder);
+  const { bytes } = subject;
   const figures = await throughCommands(subject);
   const core = new Core(subject.folder, nodeHost);
   try {

@@ -29,9 +29,10 @@ export class Served {
 
   async call<Name extends Method>(name: Name, input: Input<Name>): Promise<Output<Name>> {
     const { origin, token } = this.address;
+    // The server may close a kept connection just as it is used again.
     const response = await fetch(`${origin}/api/${name}`, {
       method: "POST",
-      headers: { authorization: `Bearer ${token}`, "content-type": "application/json" },
+      headers: { authorization: `Bearer ${token}`, "content-type": "application/json", connection: "close" },
       body: JSON.stringify(input),
     });
     if (!response.ok) throw new Error(`${name} failed: ${await response.text()}`);

@@ -12,6 +12,8 @@ type Connection = InstanceType<typeof DatabaseSync>;
 const BUSY_TIMEOUT_MS = 60_000;
 /** How long one transaction of a long change holds up the core and other processes. */
 const SLICE_MS = 40;
+const SPARE_PAGES = 50;
+const PAGES_PER_STEP = 500;
 
 /** One connection to the library's SQLite file, brought up to the current schema. */
 export class Database {
@@ -104,6 +106,13 @@ export class Database {
     return this.number("PRAGMA data_version");
   }
 
+  /** Gives free pages back to the disk, a step at a time. Removing leaves them, and so does merging a keyword index. */
+  async shrink(): Promise<void> {
+    if (!this.number("PRAGMA auto_vacuum")) return;
+    for (; this.number("PRAGMA freelist_count") > SPARE_PAGES; await breathe())
+      this.connection.exec(`PRAGMA incremental_vacuum(${PAGES_PER_STEP})`);
+  }
+
   /** Empties the write-ahead log, which still holds whatever has just been deleted. */
   emptyLog(): void {
     this.connection.exec("PRAGMA wal_checkpoint(TRUNCATE)");
@@ -122,6 +131,8 @@ export class Database {
   private useLog(): void {
     for (const deadline = Date.now() + BUSY_TIMEOUT_MS; ;)
       try {
+        // For `shrink`. It can only be chosen while the file is empty.
+        if (!this.number("PRAGMA page_count")) this.connection.exec("PRAGMA auto_vacuum = INCREMENTAL");
         return this.connection.exec("PRAGMA journal_mode = WAL");
       } catch (error) {
         if (!/database is locked/.test(messageOf(error)) || Date.now() > deadline) throw error;

@@ -48,6 +48,7 @@ export class Eraser {
       this.command(index, "secure-delete", 1);
     }
     this.rowsDeleted.clear();
+    await this.db.shrink();
     this.db.emptyLog();
   });
 

@@ -1,4 +1,4 @@
-import { rmSync } from "node:fs";
+import { rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
@@ -163,4 +163,19 @@ test("a scan that has vectors in memory follows what is added and deleted", asyn
   const after = await kept.nearest(...asked);
   expect(after).not.toEqual(before);
   expect(after).toEqual(await new VectorScan(vectors).nearest(...asked));
+});
+
+test("removing gives the disk its room back", async () => {
+  const store = open();
+  const bytesAtRest = () => store.erase().then(() => statSync(join(store.folder, "library.sqlite")).size);
+  save(store, "/kept", ["A note."]);
+  const before = await bytesAtRest();
+  save(
+    store,
+    "/large",
+    many(1500, (i) => prose(i)),
+  );
+  const grown = (await bytesAtRest()) - before;
+  store.files.delete("/large");
+  expect((await bytesAtRest()) - before).toBeLessThan(grown / 4);
 });
