@@ -28,6 +28,18 @@ test.each(migrations.map((_, i) => i + 1))("a library of version %i is brought u
   expect(withStore(folder, ({ db }) => db.fact("kept"))).toBe(7);
 });
 
+test("a library from before the totals and the shards gets both from what it holds", () => {
+  const folder = libraryMadeBy(`${migrations.slice(0, 4).join(";")}; PRAGMA user_version = 4;
+    INSERT INTO contents VALUES (1, x'01', NULL, NULL, NULL, 'de', 0, '160+0', 7);
+    INSERT INTO files (path, status, settled, contentId) VALUES ('/a', 'indexed', 1, 1), ('/b', 'failed', 1, NULL);
+    INSERT INTO facts VALUES ('chromaFeed', '{"collection": "lectern-1", "through": 7}')`);
+  withStore(folder, ({ db, files, contents }) => {
+    expect([files.countSearchable(), ...contents.passagesByLanguage()]).toEqual([1, ["de", 7]]);
+    const shards = [{ collection: "lectern-1", after: 0, added: 7 }];
+    expect(db.fact("chromaFeed")).toEqual({ shards, through: 7 });
+  });
+});
+
 test("a migration that fails leaves nothing of itself", () => {
   const folder = libraryMadeBy("CREATE TABLE vectors (obstacle)");
   expect(() => new Store(folder)).toThrow("cannot be opened");
