@@ -1,4 +1,4 @@
-import { setTimeout as sleep } from "node:timers/promises";
+import { setImmediate as breathe, setTimeout as sleep } from "node:timers/promises";
 import type { Host } from "../base/processes/host.js";
 import type { SettingsFile } from "../settings/settings-file.js";
 import { ChromaConnection, PRIVATE } from "./chroma/connection.js";
@@ -61,6 +61,13 @@ export class VectorIndex {
   /** Like `connect`, but spares starting Chroma when there is nothing to send. */
   async catchUp(): Promise<void> {
     if (this.chroma.isBehind) await this.connect();
+  }
+
+  /** For the time that a question takes to embed: if the scan is to serve it, reads the vectors. */
+  async warm(space: Space): Promise<void> {
+    // The question sets out first.
+    await breathe();
+    if (this.whyScan(space)) await this.scan.load(space);
   }
 
   /** The ids of the passages nearest to a unit-length query, in the whole library or within `ranges`. */

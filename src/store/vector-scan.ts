@@ -12,35 +12,40 @@ const MOST_STALE = 200;
 /** A smaller part of the library is quickly read again. */
 const LEAST_KEPT = 1000;
 
-const lengths = new WeakMap<Block, Float64Array>();
+const knownLengths = new WeakMap<Block, Float64Array>();
 
-/** The exact nearest, best first. It lets the core answer in between. */
-export async function nearestIn(blocks: Iterable<Block>, query: Float32Array, limit: number): Promise<Hit[]> {
-  const best: Hit[] = [];
-  const width = query.length;
+function lengthsOf(block: Block): Float64Array {
+  if (!knownLengths.has(block)) {
+    const { ids, values } = block;
+    const width = values.length / ids.length;
+    knownLengths.set(
+      block,
+      Float64Array.from(ids, (_, i) => lengthOf(values, i * width, width)),
+    );
+  }
+  return knownLengths.get(block)!;
+}
+
+/** Lets the core answer in between. */
+async function forEach(blocks: Iterable<Block>, work: (block: Block) => void): Promise<void> {
   let sliceEnd = performance.now() + SLICE_MS;
   for (const block of blocks) {
-    const { ids, values } = block;
-    if (!lengths.has(block))
-      lengths.set(
-        block,
-        Float64Array.from(ids, (_, i) => lengthOf(values, i * width, width)),
-      );
-    keepBest(best, limit, block, lengths.get(block)!, query);
+    work(block);
     if (performance.now() < sliceEnd) continue;
     await breathe();
     sliceEnd = performance.now() + SLICE_MS;
   }
+}
+
+/** The exact nearest, best first. */
+export async function nearestIn(blocks: Iterable<Block>, query: Float32Array, limit: number): Promise<Hit[]> {
+  const best: Hit[] = [];
+  await forEach(blocks, (block) => keepBest(best, limit, block, query));
   return best;
 }
 
-function keepBest(
-  best: Hit[],
-  limit: number,
-  { ids, values }: Block,
-  lengths: Float64Array,
-  query: Float32Array,
-) {
+function keepBest(best: Hit[], limit: number, block: Block, query: Float32Array): void {
+  const [{ ids, values }, lengths] = [block, lengthsOf(block)];
   for (let i = 0; i < ids.length; i++) {
     const score = dot(query, values, i * query.length) / lengths[i]!;
     if (best.length === limit && score <= best[limit - 1]!.score) continue;
@@ -57,17 +62,16 @@ export class VectorScan {
 
   constructor(private readonly vectors: Vectors) {}
 
+  /** Reads the vectors ahead of a search. */
+  load(space: Space): Promise<void> {
+    return forEach(this.wholeOf(space).blocks, lengthsOf);
+  }
+
   /** Hits carry the ids of vectors. */
   async nearest(space: Space, query: Float32Array, limit: number): Promise<Hit[]> {
-    const { vectors } = this;
-    const dropped = vectors.countDropped();
-    if (this.whole?.spaceId !== space.id || dropped - this.whole.dropped > MOST_STALE)
-      this.whole = { spaceId: space.id, dropped, blocks: [] };
-    const [{ blocks }, stale] = [this.whole, dropped - this.whole.dropped];
-    this.keepAWhile();
-    const readNew = () => vectors.blockAfter(space, blocks.at(-1)?.ids.at(-1) ?? 0, BLOCK_VECTORS);
-    const hits = await nearestIn(growing(blocks, readNew), query, limit + stale);
-    return hits.filter(({ id }) => !stale || vectors.has(id)).slice(0, limit);
+    const { blocks, stale } = this.wholeOf(space);
+    const hits = await nearestIn(blocks, query, limit + stale);
+    return hits.filter(({ id }) => !stale || this.vectors.has(id)).slice(0, limit);
   }
 
   /** Hits carry the ids of passages. The vectors are read again unless `ranges` is the very array of the last call. */
@@ -87,6 +91,18 @@ export class VectorScan {
     const hits = await nearestIn(read(), query, limit);
     if (sizeOf(ranges) >= LEAST_KEPT) this.part = { ranges, revision, blocks };
     return hits;
+  }
+
+  /** Up to `stale` of its vectors have been deleted. */
+  private wholeOf(space: Space): { blocks: Iterable<Block>; stale: number } {
+    const { vectors } = this;
+    const dropped = vectors.countDropped();
+    if (this.whole?.spaceId !== space.id || dropped - this.whole.dropped > MOST_STALE)
+      this.whole = { spaceId: space.id, dropped, blocks: [] };
+    const { blocks } = this.whole;
+    this.keepAWhile();
+    const readNew = () => vectors.blockAfter(space, blocks.at(-1)?.ids.at(-1) ?? 0, BLOCK_VECTORS);
+    return { blocks: growing(blocks, readNew), stale: dropped - this.whole.dropped };
   }
 
   private keepAWhile(): void {

@@ -38,7 +38,10 @@ export async function searchByMeaning(
         : 0;
   if (!weight) return undefined;
 
-  const [embedded] = await embedder.embed([query.question], "query");
+  const [[embedded]] = await Promise.all([
+    embedder.embed([query.question], "query"),
+    ranges ? undefined : vectorIndex.warm(space),
+  ]);
   // A server's model can change under its name. Having just embedded, a built-in one has nothing to download here.
   if ((await embedder.prepare()) !== space.fingerprint)
     throw new LecternError(
