@@ -156,6 +156,18 @@ test("revisions are bounded, and what still fails is quoted from its source or l
   expect(report).not.toMatch(/Dragons|Swans|Owls|9,000/);
 });
 
+test("a section that loses its first sentence opens with the source's instead", async () => {
+  const embroidered =
+    "The boiler was serviced by Maria with rare skill, polished spanners and great patience.";
+  const { research } = await researchWith({
+    roles: { write: () => `${embroidered} Its valve does not leak.` },
+  });
+  expect(textsOf(await research({ outline: [BOILER] }))).toEqual([
+    "The boiler was serviced by Maria Keller in March 2024.",
+    "Its valve does not leak.",
+  ]);
+});
+
 test("words in quotation marks must be the source's", async () => {
   const { research } = await researchWith({
     roles: { write: () => 'The boiler was "serviced by Maria Keller". Its valve "does not ever leak".' },

@@ -3,6 +3,7 @@ import { claimsIn } from "../../agent/citations/claims.js";
 import { Matcher, type Span } from "../../agent/citations/matcher.js";
 import { termsOf } from "../../agent/citations/terms.js";
 import type { Piece } from "../../agent/evidence.js";
+import { shareIn } from "../wording.js";
 import { oneLine } from "./role.js";
 
 /** A sentence of a draft, as the reviewer found it. */
@@ -13,6 +14,8 @@ export interface Checked {
   fault?: string;
 }
 
+/** The share of a sentence's words that show where it came from, though too few to bear it out. */
+const LEAST_KINSHIP = 1 / 3;
 const QUOTED = /"([^"]+)"|“([^”]+)”|「([^」]+)」/g;
 /** It claims nothing by itself, and so stands or falls with the sentence after it. */
 const VERDICT = /^\s*(?:(?:yes|no)[.!]\s|(?:是的?|不是)[。！])/i;
@@ -48,6 +51,12 @@ export class Reviewer {
         const fault = doubt ? FAULTS[doubt.kind](doubt.words.join(", ")) : this.misquotation(sentence, spans);
         return { text: i ? sentence : verdict + sentence, spans, fault };
       });
+  }
+
+  /** The source's sentence that a failed one seems to have been made from, if any. */
+  nearest(sentence: string): Span[] {
+    const closest = new Matcher(this.pieces, sentence).closestToQuestion(1);
+    return closest.filter(({ text }) => shareIn(sentence, text) >= LEAST_KINSHIP);
   }
 
   private misquotation(sentence: string, spans: Span[]): string | undefined {

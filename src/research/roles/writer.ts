@@ -70,14 +70,15 @@ export async function write(
 
   const failed = sentences.filter(({ fault }) => fault);
   if (failed.length) run.recorder.decide("leave-out", failed.map(({ text }) => `- ${text}`).join("\n"));
-  const statements = sentences.flatMap(({ text, spans, fault }) =>
-    fault
-      ? spans
-          .filter((span) => shareIn(question, span.text) > 0)
-          .slice(0, 1)
-          .map(quotationOf)
-      : statementOf(text, spans),
-  );
+  const statements = sentences.flatMap(({ text, spans, fault }, i) => {
+    if (!fault) return statementOf(text, spans);
+    // Without its first sentence, a paragraph would begin in the middle.
+    const standIns = spans.length || i > 0 || form !== "section" ? spans : reviewer.nearest(text);
+    return standIns
+      .filter((span) => shareIn(question, span.text) > 0)
+      .slice(0, 1)
+      .map(quotationOf);
+  });
   return {
     statements: withoutRepeats(statements, ({ text }) => text),
     refusals,
