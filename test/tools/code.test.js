@@ -44,7 +44,7 @@ test("a total is computed over every row, cites them, and replays", async () => 
 });
 
 test("a model without native calls is made to compute a long sheet's total", async () => {
-  const { use, server } = await agentWithUser({
+  const { use, ask, server } = await agentWithUser({
     models: [{ name: "scripted" }],
     files: { "sales.csv": SALES },
   });
@@ -55,6 +55,10 @@ test("a model without native calls is made to compute a long sheet's total", asy
   expect(server.requests[0].format.anyOf).toMatchObject([{ properties: { name: { const: "run_code" } } }]);
   expect(promptOf(server.requests[0]).match(/\] sales.csv/g)).toHaveLength(1);
   expect(turn.sentences).toMatchObject([{ supported: true }]);
+
+  server.replies = [JSON.stringify(call).replace("row.Sales", "row.Cost"), JSON.stringify(call), "Done."];
+  await ask("What are the total sales?");
+  expect(server.requests.slice(2).map(({ format }) => Boolean(format))).toEqual([true, true, false]);
 });
 
 test("computed figures are matched in Chinese too, each to its own line", async () => {

@@ -46,6 +46,7 @@ const LEAST_OBSERVATION_TOKENS = 80;
 const NOTE_TOKENS = 40;
 /** About what a vision model makes of a page. */
 const PICTURE_TOKENS = 1000;
+const FORCED_ATTEMPTS = 2;
 const MOST_CALLS_A_STEP = 4;
 
 const ASK_FOR_THOUGHT = 'First write "Thought:" and your reasoning. Then write "Answer:" and the answer.';
@@ -58,7 +59,7 @@ export const runLoop = (run: ModelRun, task: Task): Promise<LoopResult> => new L
 class Loop {
   private readonly toolbox: Toolbox;
   private readonly budget: Budget;
-  private readonly exchanges: Exchange[] = [];
+  private readonly exchanges: (Exchange & { failed: boolean })[] = [];
   private native: boolean;
   private leftOut = "[]";
 
@@ -75,17 +76,7 @@ class Loop {
     const { think, onAnswer: onProse } = this.task;
     const { settings, recorder, model } = this.run;
     let limit: string | undefined;
-    const firstCall = settings.maxSteps > 1 && this.task.firstCall;
-    if (firstCall) {
-      const schema = new Toolbox([firstCall]).callSchema;
-      const { calls } = await this.call(
-        { purpose: "choose-tool", schema },
-        `Call ${firstCall.name}, as JSON.`,
-        false,
-      );
-      await this.runCalls(calls);
-    }
-    for (let step = firstCall ? 2 : 1; step < settings.maxSteps && !limit; step++) {
+    for (let step = 1 + (await this.forceFirstCall()); step < settings.maxSteps && !limit; step++) {
       const note = think && !model.info.thinking ? ASK_FOR_THOUGHT : "";
       const output = await this.call({ purpose: "answer", think, onProse }, note, true);
       if (output.prose)
@@ -104,6 +95,19 @@ class Loop {
     return { answer: prose, limit };
   }
 
+  /** A call that fails may be mended once. Returns the number of model calls that it took. */
+  private async forceFirstCall(): Promise<number> {
+    const { firstCall } = this.task;
+    const most = Math.min(FORCED_ATTEMPTS, this.run.settings.maxSteps - 1);
+    let attempts = 0;
+    while (firstCall && attempts < most && this.exchanges.every(({ failed }) => failed)) {
+      const schema = new Toolbox([firstCall]).callSchema;
+      const note = `${attempts++ ? "Mend the error, and call" : "Call"} ${firstCall.name}, as JSON.`;
+      await this.runCalls((await this.call({ purpose: "choose-tool", schema }, note, false)).calls);
+    }
+    return attempts;
+  }
+
   /** Returns why the loop must end, if it must. */
   private async runCalls(calls: Exchange["call"][]): Promise<string | undefined> {
     const keyOf = ({ name, arguments: given }: Exchange["call"]) => JSON.stringify([name, given]);
@@ -113,8 +117,8 @@ class Loop {
       if (this.exchanges.some((earlier) => keyOf(earlier.call) === keyOf(call))) continue;
       const room = this.prompt(true).room - tokensOf(this.protocol.messagesOf({ call, observation: "" }));
       if (room < LEAST_OBSERVATION_TOKENS) return "The token budget was spent.";
-      const { text, picture, nothingNew } = await this.toolbox.run(this.run, call, room);
-      this.exchanges.push({ call, observation: text, picture });
+      const { text, picture, nothingNew, outcome = "ok" } = await this.toolbox.run(this.run, call, room);
+      this.exchanges.push({ call, observation: text, picture, failed: outcome !== "ok" });
       limit = limit && nothingNew ? "The call brought nothing new." : undefined;
     }
     return limit;

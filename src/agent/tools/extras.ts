@@ -78,8 +78,8 @@ export class Extras {
     const code = runCode(host, asking, reading, input.question);
     if (sheets || asksToCalculate(asked)) {
       extraTools.push(code);
-      notes.push(sheets || "Do any arithmetic with run_code.");
       if (mustCompute) notes.push(EXAMPLE);
+      notes.push(sheets || "Do any arithmetic with run_code.");
     }
 
     const best = reading.searches[0]?.passages[0];

@@ -32,8 +32,8 @@ function sheetsMeant(reading: Reading, asked: string, found: Passage[]): NamedFi
 }
 
 /** A small model writes Python, unless it has JavaScript to copy. */
-export const EXAMPLE = `For example, the sum of a column B for each value of a column A:
-const sums = {}; for (const row of table('file.csv')) sums[row['A']] = (sums[row['A']] ?? 0) + row['B']; sums`;
+export const EXAMPLE = `In another file, with the columns Trip | City | Cost, the total cost by city would be:
+const sums = {}; for (const row of table('trips.csv')) sums[row['City']] = (sums[row['City']] ?? 0) + row['Cost']; sums`;
 
 /** Whether the best passage is of a sheet that is too long to be sent whole. */
 export function isLongSheet(reading: Reading): boolean {
