@@ -106,6 +106,10 @@ test("code has limits, no way out, and errors that say how to mend it", async ()
   expect(await result("table().map((row) => row.Amount)")).toContain(
     'no column "Amount". The columns are ["Order","Region","Sales"]',
   );
+  const loop =
+    "const rows = table(); let n = {};\nfor (const { Region } of rows)\n  n[Region] = (n[Region] ?? 0) + 1;";
+  expect(await result(loop)).toMatch(/rows.\nNorth: 300\nSouth: 300\nWest: 300$/);
+  expect(await result(`${loop}\nn.West; // the west`)).toMatch(/rows.\n300$/);
   expect(await result("for (;;) console.log('more')")).toMatch(/^more\n[^]{0,9000}…/);
   expect(await result("const all = []; for (;;) all.push(new ArrayBuffer(1e8))")).toMatch(/more than 512 MB/);
   expect(await result("(function deep() { deep(); })()")).toMatch(/^Error: .*stack/);

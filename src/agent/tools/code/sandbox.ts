@@ -18,6 +18,7 @@ declare const WebAssembly: { Memory: new (pages: { initial: number; maximum: num
 const MEMORY_MEGABYTES = 512;
 const PAGES_A_MEGABYTE = 16;
 const STACK_BYTES = 256 * 1024;
+const LONGEST_VARIABLE = 50;
 const MOST_OUTPUT = 8000;
 /** QuickJS's flag for a script that may use `await`. Its value is a promise of `{value}`. */
 const ASYNC_SCRIPT = 1 << 7;
@@ -56,18 +57,39 @@ export async function supplyTable(request: Request, path: string, sheet: string)
   return { ...about, count: rows.length, others: names.filter((name) => name !== about.name) };
 }
 
-/** The code's value is that of its last statement, or what it returns. */
+/** Whether its last statement is an expression. A loop has a value too, which is only its last step's. */
+function endsInValue(context: QuickJSContext, code: string): boolean {
+  const compiles = (body: string) => !context.evalCode(`async () => ${body}`).error;
+  const starts = [0, ...[...code.matchAll(/[;}\n]/g)].map(({ index }) => index + 1)];
+  return starts.some(
+    (at) =>
+      compiles(`(${code.slice(at).replace(/;\s*(\/\/.*\s*)*$/, "")}\n)`) &&
+      compiles(`{${code.slice(0, at)}\n}`),
+  );
+}
+
+/** For code that gives nothing: an expression for its variables, less any table or function. */
+function variablesOf(code: string): string {
+  const names = [...code.matchAll(/\b(?:const|let|var)\s+([\p{L}_$][\p{L}\d_$]*)/gu)].map(([, name]) => name);
+  return `((all) => all.length > 1 ? Object.fromEntries(all) : all[0]?.[1])(
+    [${[...new Set(names)].map((name) => `["${name}", typeof ${name} === "undefined" ? undefined : ${name}]`).join()}]
+      .filter(([, value]) => value !== undefined && typeof value !== "function" && !(value?.length > ${LONGEST_VARIABLE})))`;
+}
+
+/** The code's value is that of its last expression, or what it returns. */
 function evaluate(context: QuickJSContext, code: string): QuickJSHandle {
+  const isValued = endsInValue(context, code);
   let started = context.evalCode(code, "code.js", ASYNC_SCRIPT);
-  if (started.error && /\breturn\b/.test(code))
-    started = context.evalCode(`(async () => {${code}\n})()`, "code.js", ASYNC_SCRIPT);
+  const returns = started.error !== undefined && /\breturn\b/.test(code);
+  if (returns) started = context.evalCode(`(async () => {${code}\n})()`, "code.js", ASYNC_SCRIPT);
   const settled = (promise: QuickJSHandle) => {
     context.runtime.executePendingJobs();
     const state = context.getPromiseState(promise);
     if (state.type === "pending") throw new Error("It waits for something that never comes.");
     return context.unwrapResult(state.type === "rejected" ? { error: state.error } : { value: state.value });
   };
-  return settled(context.getProp(settled(context.unwrapResult(started)), "value"));
+  const value = settled(context.getProp(settled(context.unwrapResult(started)), "value"));
+  return returns || isValued ? value : context.undefined;
 }
 
 /**
@@ -101,6 +123,7 @@ export async function run(code: string): Promise<Outcome> {
   try {
     const show = call(context.unwrapResult(context.evalCode(PRELUDE)), ask, write);
     call(show, evaluate(context, code));
+    if (!output) call(show, context.unwrapResult(context.evalCode(variablesOf(code))));
   } catch (thrown) {
     const { name, message } = thrown as Error;
     // With no memory left, QuickJS cannot even make its error.
