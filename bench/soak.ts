@@ -62,7 +62,8 @@ const actions: Record<keyof typeof PAUSE_MS, () => unknown> = {
       model: done.chat % MODEL_EVERY ? "none" : model,
     });
     chatId = turn.chatId;
-    if (!turn.answer) throw new Error(`A question got no answer: ${JSON.stringify(turn.ending)}`);
+    if (!turn.answer)
+      throw new Error(`A question got no answer: ${JSON.stringify(turn.failure ?? turn.ending)}`);
   },
   kill() {
     const victims = served.members().filter(({ role }) => role in killed);
