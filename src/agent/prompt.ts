@@ -80,7 +80,8 @@ export function openingOf(
     ...(summary ? [{ question: "What have we discussed so far?", answer: summary }] : []),
     ...history,
   ];
-  const messages: ChatMessage[] = [{ role: "user", content: joined(...evidence, known, asked) }];
+  // A small model answers from what it read last, so the best passage stands next to the question.
+  const messages: ChatMessage[] = [{ role: "user", content: joined(...evidence.toReversed(), known, asked) }];
   for (const turn of turns.toReversed()) {
     const earlier = exchange(turn.question, turn.answer);
     room -= tokensOf(earlier);
