@@ -80,6 +80,7 @@ test.each([
     "穴蝰主要分布在沿海沼泽地区。",
     "no-source",
   ],
+  ["各地区的销售额是多少？", "华北的销售额为1200万元。", "华北地区的销售额为1200万元。", undefined],
   ["", "Latin America grew fastest. South Asia shrank.", "Growth was fastest in South America.", "name"],
   ["", "The trial ran in the United Kingdom.", "The trial ran in the United States.", "name"],
 ])("asked %j of %j, %j has the doubt %s", (question, text, sentence, kind) => {

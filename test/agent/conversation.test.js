@@ -52,6 +52,27 @@ test("the catalogue knows a folder by its name, and leaves what one file lists t
   expect((await ask("How many invoices are there?", { in: join(docs, "bills.txt") })).answer).toContain("14");
 });
 
+test("invoices that are the rows of a sheet are not counted as files", async () => {
+  const files = { ...DOCUMENTS, "invoices.csv": "Invoice,Amount\nA1,10\nA2,20\n" };
+  const { ask } = await agentWith({ files, models: [] });
+  expect(await ask("How many invoices?")).toMatchObject({ kind: "quotations" });
+  expect(await ask("How many spreadsheets?")).toMatchObject({ kind: "catalogue" });
+});
+
+test("a model that only echoes the question has given no answer", async () => {
+  const { ask } = await agentWith({ replies: [RENT] });
+  expect(await ask(RENT)).toMatchObject({ kind: "quotations", answer: expect.stringContaining("1,577") });
+});
+
+test("the best passage stands next to the question", async () => {
+  const { ask, server } = await agentWith({ replies: ["In March."] });
+  const { stepsOf } = await ask("When were the boiler and the roses seen to?");
+  const { numbers } = stepsOf("search")[0];
+  expect(numbers.length).toBeGreaterThan(1);
+  const shown = promptOf(server.requests[0]).match(/^\[\d\]/gm);
+  expect(shown).toEqual(numbers.toReversed().map((n) => `[${n}]`));
+});
+
 test("a file to summarise may be named loosely, and any other subject is searched by itself", async () => {
   const files = { ...DOCUMENTS, "x1.md": "# Home insurance policy\n\nThe excess is 250 pounds." };
   const { ask } = await agentWith({ files, replies: () => "The excess is 250 pounds." });

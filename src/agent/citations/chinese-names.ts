@@ -6,6 +6,8 @@ const PLACES =
   "苏联 亚洲 欧洲 非洲 美洲 太平洋 大西洋 印度洋";
 const NAME_ENDING =
   /^[省市县区州郡镇乡村岛湖河江山湾港路街站寺宫朝队党族]|^(大学|学院|公司|集团|银行|医院|中学)/;
+/** 华北地区 is 华北. */
+const SAYS_ITS_KIND = /(?<=..)(?:地区|[省市])$/;
 /** Characters that mostly spell foreign names. */
 const SOUNDS = /[斯尔克姆兹洛纳罗尼亚拉蒂迪莱曼弗奥瓦卡塔娜丽莉伊艾埃鲁廷顿逊玛帕佩诺萨瑟·]/g;
 
@@ -64,7 +66,7 @@ export function chineseNamesLacking(sentence: string, source: string): string[] 
     if (isUnknown || hasSurname || hasEnding || (run.match(SOUNDS)?.length ?? 0) * 3 >= run.length + 1)
       names.push(run);
   }
-  return [...new Set(names)];
+  return [...new Set(names)].filter((name) => !source.includes(name.replace(SAYS_ITS_KIND, "")));
 }
 
 const CONTEXT = 3;

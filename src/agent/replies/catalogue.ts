@@ -7,10 +7,11 @@ import { type Asking, type Reply, uncited } from "./reply.js";
 
 const LISTED = 30;
 const ANY_FILE = /^(|files|documents|docs|文件|文档|资料)$/;
+const SHEET = /^(xlsx?|ods|[ct]sv)$/;
 const TYPES: [noun: RegExp, extensions: RegExp][] = [
   [/^pdfs?$/, /^pdf$/],
   [/^word$/, /^(docx?|odt|rtf)$/],
-  [/^(spreadsheets|excel|表格)$/, /^(xlsx?|ods|[ct]sv)$/],
+  [/^(spreadsheets|excel|表格)$/, SHEET],
   [/^presentations$/, /^(pptx?|odp)$/],
   [/^(emails|邮件)$/, /^eml$/],
   [/^images$/, /^(png|jpe?g|tiff?|webp|bmp)$/],
@@ -39,6 +40,7 @@ export function fromCatalogue({ input, reading }: Asking, { noun, folder }: Want
     extensions?.test(typeOf(file)) ??
     fold(`${file.name} ${file.title ?? ""}`).includes(noun.replace(/s$/, ""));
   const meant = ANY_FILE.test(noun) ? files : files.filter(isMeant);
+  if (!extensions && meant !== files && meant.length === 1 && SHEET.test(typeOf(meant[0]!))) return undefined;
   const counts = new Map<string, number>();
   for (const type of files.map(typeOf)) if (type) counts.set(type, (counts.get(type) ?? 0) + 1);
   const types = [...counts]

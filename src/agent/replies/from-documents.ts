@@ -99,7 +99,10 @@ export async function fromDocuments(
   const matched = answered.sentences.filter(({ supported }) => supported).length;
   const isMatched = matched > 0 && (reading.isOneFile || matched * 2 >= answered.sentences.length);
   if (!reading.onTopic && !isMatched) return refuse("No search found anything on the question's subject.");
-  return answered.answer ? { ...answered, limit } : { ...quote(), limit: "The model gave no answer." };
+  const isEcho = answered.answer.replace(/\s*\[\d+\]/g, "") === question;
+  return answered.answer && !isEcho
+    ? { ...answered, limit }
+    : { ...quote(), limit: "The model gave no answer." };
 }
 
 /** The passages of all the queries, and the query that stands best for the question. */
