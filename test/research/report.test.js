@@ -177,6 +177,18 @@ test("words in quotation marks must be the source's", async () => {
   expect(report).not.toContain("ever");
 });
 
+test("a model's word alone makes no disagreement of sentences that are only akin", async () => {
+  const { research, requestsOf } = await researchWith({
+    files: {
+      "a.txt": "There is no specific treatment for mill fever.",
+      "b.txt": "The current treatment and prevention options for mill fever and barn cough are limited.",
+    },
+  });
+  const { report } = await research({ outline: [{ heading: "Treatment of mill fever" }] });
+  expect(requestsOf("analyse")).toHaveLength(1);
+  expect(report).not.toMatch(/disagree|side by side/);
+});
+
 test("two years' figures are set side by side, and never called a disagreement", async () => {
   const { research, docs } = await researchWith({
     files: {

@@ -41,8 +41,11 @@ export async function analyse(
     if (verdict === "unrelated") continue;
     const isDenied = group.some((span) => differingDenial(span.text, group[0]!.text));
     // Two years' figures differ, and do not disagree.
-    const isConflict = (verdict ? verdict === "contradictory" : isDenied) && areOfOneTime(group);
-    if (isConflict || !isDenied)
+    // And a small model calls any two sentences contradictory, so its word alone makes no conflict.
+    const isOneClaim = group.every((span) => likeness(group[0]!, span) >= LEAST_LIKENESS.alone);
+    const isConflict =
+      (verdict ? verdict === "contradictory" : isDenied) && isOneClaim && areOfOneTime(group);
+    if (isConflict || group.every((span) => amountsOf(span).length > 0))
       comparisons.push({ verdict: isConflict ? "conflict" : "figures", statements: group.map(quotationOf) });
   }
   return comparisons;

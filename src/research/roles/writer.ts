@@ -4,7 +4,7 @@ import { isRefusal, mayRefuse } from "../../agent/question/refusal.js";
 import { splitSentences } from "../../base/text/sentences.js";
 import type { Statement } from "../research.js";
 import { quotationOf, statementOf } from "../statements.js";
-import { shareIn, withoutRepeats } from "../wording.js";
+import { bearsOn, shareIn, withoutRepeats } from "../wording.js";
 import type { Dossier } from "./researcher.js";
 import { type Checked, Reviewer } from "./reviewer.js";
 import { consult, oneLine, type Request } from "./role.js";
@@ -75,7 +75,9 @@ export async function write(
     // Without its first sentence, a paragraph would begin in the middle.
     const standIns = spans.length || i > 0 || form !== "section" ? spans : reviewer.nearest(text);
     return standIns
-      .filter((span) => shareIn(question, span.text) > 0)
+      .filter((span) =>
+        form === "section" ? bearsOn(question, span.text) : shareIn(question, span.text) > 0,
+      )
       .slice(0, 1)
       .map(quotationOf);
   });
