@@ -185,3 +185,75 @@ test("amounts come back as they were written, in either style", async () => {
   );
   await fc.assert(property, { seed: 7, numRuns: 200 });
 });
+
+const formula = (f, v) => ({ t: "n", f, v });
+const workbookOf = (rows) => write(utils.book_new(utils.aoa_to_sheet(rows), "S"), { type: "buffer" });
+
+test.each([
+  [
+    "Excel's subtotals",
+    "Region,Rep,Sales\nNorth,A,10\nNorth,B,20\nNorth Total,,30\nSouth,C,5\nSouth Total,,5\nGrand Total,,35",
+  ],
+  [
+    "Chinese ones",
+    "序号,地区,产品,金额\n1,华北,甲,10\n2,华北,乙,20\n,华北,小计,30\n3,华南,丙,5\n,华南 汇总,,5\n4,合计,,35\n制表人：张三,,审核：李四,",
+  ],
+  ["a total with no label", "Item,Cost\na,10\nb,20\nc,5\n,35"],
+  ["a named total and a note", "Item,Cost\na,10\nb,20\nc,5\nTotal cost,35\nSource: the ledger"],
+  ["a repeated header", "Item,Cost\na,10\nb,20\nItem,Cost\nc,5"],
+  ["a company called Total", "Company,Country,Sales\nShell,UK,10\nTotal,France,20\nEni,Italy,5"],
+  [
+    "formulas",
+    workbookOf([
+      ["Item", "Cost"],
+      ["a", 10],
+      ["b", 20],
+      ["c", 5],
+      ["Year", formula("SUM(B2:B4)", 35)],
+      ["Mean", formula("AVERAGE(B2:B4)", 11.7)],
+    ]),
+  ],
+  [
+    "sums of another column",
+    workbookOf([
+      ["Item", "Cost", "All"],
+      ["a", 10, formula("SUM(B2:B2)", 10)],
+      ["b", 20, formula("SUBTOTAL(9,B3:B3)", 20)],
+      ["c", 5, formula("SUM(B4:B4)", 5)],
+    ]),
+  ],
+])("each entry counts once, with %s", async (_, file) => {
+  expect((await recordsOf(file)).rows.map((row) => row.at(-1))).toEqual([10, 20, 5]);
+});
+
+test.each([
+  ["an amount that is the sum of others by chance", "Region,Sales\nNorth,10\n,20\n,30", [10, 20, 30]],
+  ["Chinese units", "姓名,金额\n张三,1.5万\n李四,２亿元\n王五,8000", [15_000, 2e8, 8000]],
+  ["codes and a minus behind", "Item,Cost\na,USD 10\nb,20 USD\nc,5.50-", [10, 20, -5.5]],
+  ["points between thousands", "Name;Betrag\na;1.200\nb;3.500\nc;800", [1200, 3500, 800]],
+  ["three decimals", "Name,Kg\na,1.200\nb,3.505\nc,800.000", [1.2, 3.505, 800]],
+])("a column is read with %s", async (_, file, amounts) => {
+  expect((await recordsOf(file)).rows.map((row) => row.at(-1))).toEqual(amounts);
+});
+
+test("the user is told what may make a total wrong, and the model the unit", async () => {
+  const files = {
+    "costs.csv":
+      "Item,Cost,Room\na,$10,1\nb,TBD,2\nc,€20,Hall\nd,#REF!,4\nTotal cost,99,\n\nItem,Cost,Room\ne,5,1",
+    "销售.csv": "单位：万元\n地区,销售额\n华北,15\n华南,20\n合计,35",
+  };
+  const { use } = await agentWithUser({ files });
+  const sum = (file, column) => code(`table("${file}").reduce((sum, row) => sum + (+row.${column} || 0), 0)`);
+  expect((await use("What is the total cost?", sum("costs.csv", "Cost"))).notices).toEqual([
+    "costs.csv: Counted, though labelled as totals: row 6.",
+    "costs.csv: Text, an error or an uncalculated formula stands for an amount in rows 3, 5.",
+    "costs.csv: Its amounts are in more than one currency, and were not converted.",
+    "costs.csv: Other tables with the same columns, which were not counted: 1.",
+  ]);
+  const turn = await use("总销售额是多少？", sum("销售.csv", "销售额"), { answer: "总销售额是35万元。" });
+  expect(turn.step.observation).toContain("2 rows, 单位：万元.");
+  expect(turn).toMatchObject({
+    notices: ["销售.csv: Left out as totals: row 5."],
+    sentences: [{ supported: true }],
+  });
+});

@@ -75,7 +75,7 @@ export class Extras {
     const sheets = spansRows(asked) || asksToCalculate(asked) ? sheetsNote(store, reading, asked) : "";
     // A model without native calls would not think of calling, and would make the figures up.
     const mustCompute = sheets && !model.info.tools && aggregates(input.question) && isLongSheet(reading);
-    const code = runCode(host, asking, reading, input.question);
+    const code = runCode(host, asking, reading, input.question, this.notices);
     if (sheets || asksToCalculate(asked)) {
       extraTools.push(code);
       if (mustCompute) notes.push(EXAMPLE);

@@ -1,9 +1,10 @@
 import { signatureOf } from "../signature.js";
-import { isAmount } from "../structure/table.js";
+import { isAmount, isUnitLine } from "../structure/table.js";
 import { decodeText } from "../text/decode.js";
 import { delimitedGrid } from "./delimited.js";
 import { type Grid, type GridRow, sheetTables } from "./sheet-tables.js";
-import { typedColumn, type Value } from "./typed-column.js";
+import { totalsIn } from "./totals.js";
+import { faultsIn, typedColumn, type Value } from "./typed-column.js";
 
 /** One table of a spreadsheet, whole and typed, to compute with. */
 export interface Records {
@@ -18,11 +19,30 @@ export interface Records {
   span: [number, number];
   /** Rows of totals were left out, or a sum would count everything twice. These are their numbers. */
   totals: number[];
+  /** The rows that are labelled as totals, but do not add up and were kept. */
+  suspects: number[];
+  /** `unknown` are the rows with text, an error or an uncalculated formula in a column of amounts. */
+  faults: { column: string; unknown: number[]; mixesCurrencies: boolean }[];
+  /** What a line above it says of all its amounts, such as "in thousands". */
+  units: string;
 }
 
-const TOTAL = /^((grand |sub-? ?)?totals?|[合总總小]\s*[计計])\s*[:：]?$/i;
+/** Such as "Source: …" or "制表人：…". */
+const NOTE = /^\p{L}[\p{L} ]{0,20}[:：]/u;
 
 const filled = ({ cells }: GridRow) => cells.map((cell) => cell.trim()).filter(Boolean);
+
+const numbersOf = (rows: GridRow[]) => rows.map(({ number }) => number);
+
+/** Without the header where a new page repeats it, and without the notes at the foot. */
+function entriesOf(body: GridRow[], header: GridRow[]): GridRow[] {
+  const heads = new Set(header.map((row) => filled(row).join("\n")));
+  const full = Math.max(0, ...header.map((row) => filled(row).length));
+  const isNote = (cells: string[]) => cells.length < full && cells.every((cell) => NOTE.test(cell));
+  return body
+    .slice(0, body.findLastIndex((row) => !isNote(filled(row))) + 1)
+    .filter((row) => !heads.has(filled(row).join("\n")));
+}
 
 /** A heading above another spans the empty cells to its right. */
 function columnNames(header: GridRow[], width: number): string[] {
@@ -50,12 +70,20 @@ function recordsOf({ sheet, rows: all }: Grid): Records[] {
     const isOneColumn = body.length > 1 && body.every((row) => filled(row).length === 1);
     if (!header.length && isOneColumn && !filled(body[0]!).some(isAmount)) header.push(body.shift()!);
 
-    const isTotal = (row: GridRow) => TOTAL.test(filled(row)[0]!);
-    const data = body.filter((row) => !isTotal(row));
-    const width = [...header, ...data].reduce((widest, { cells }) => Math.max(widest, cells.length), 0);
-    const columns = columnNames(header, width)
-      .map((name, at) => ({ name, values: typedColumn(data, at) }))
-      .filter(({ values }, at) => header.at(-1)?.cells[at] || values.some((value) => value !== null));
+    const width = [...header, ...body].reduce((widest, { cells }) => Math.max(widest, cells.length), 0);
+    const names = columnNames(header, width);
+    const entries = entriesOf(body, header);
+    const typed = names.map((_, at) => typedColumn(entries, at));
+    const { totals, suspects } = totalsIn(
+      entries,
+      entries.map((_, at) => typed.map((values) => values[at]!)),
+    );
+    const data = entries.filter((row) => !totals.has(row));
+    // A total's label must have no say in its column's type.
+    const columns = names
+      .map((name, at) => ({ name, at, values: totals.size ? typedColumn(data, at) : typed[at]! }))
+      .filter(({ values, at }) => header.at(-1)?.cells[at] || values.some((value) => value !== null))
+      .map((column) => ({ ...column, ...faultsIn(data, column.at, column.values) }));
     return {
       name: `${sheet ?? "table"}${nth ? ` ${nth + 1}` : ""}`,
       sheet,
@@ -63,7 +91,16 @@ function recordsOf({ sheet, rows: all }: Grid): Records[] {
       columns: columns.map(({ name }) => name),
       rows: data.map((_, at) => columns.map(({ values }) => values[at]!)),
       span: [body[0]!.number, body.at(-1)!.number],
-      totals: body.filter(isTotal).map(({ number }) => number),
+      units: head.filter(isUnitLine).join(" "),
+      totals: numbersOf([...totals]),
+      suspects: numbersOf(suspects),
+      faults: columns
+        .filter(({ unknown, mixesCurrencies }) => unknown.length || mixesCurrencies)
+        .map(({ name, unknown, mixesCurrencies }) => ({
+          column: name,
+          unknown: numbersOf(unknown),
+          mixesCurrencies,
+        })),
     };
   });
 }

@@ -4,6 +4,8 @@ import { isAmount, type Row, tableOf } from "../structure/table.js";
 export interface GridRow extends Required<Row> {
   /** The values of the cells whose text is only how they are shown. */
   exact?: (number | boolean | null | undefined)[];
+  /** One of its formulas sums up other rows of its own column. */
+  sumsColumn?: boolean;
 }
 
 /** A sheet, before its tables are told apart. */

@@ -1,4 +1,4 @@
-import { type CellObject, read, set_cptable, SSF, type WorkBook, type WorkSheet } from "@e965/xlsx";
+import { type CellObject, read, set_cptable, SSF, utils, type WorkBook, type WorkSheet } from "@e965/xlsx";
 import * as codePages from "@e965/xlsx/dist/cpexcel.full.mjs";
 import { type Block, type Document, lockedError, type ReadOptions } from "../document.js";
 import { placed, textBlock } from "../structure/blocks.js";
@@ -77,6 +77,12 @@ function exactValue(cell: CellObject | undefined, text: string): number | boolea
   return isNumber || cell.t === "b" ? (cell.v as number | boolean) : undefined;
 }
 
+const OVER_A_COLUMN = /^(?:SUM\(|AVERAGE\(|SUBTOTAL\((?:10)?[19],)\$?([A-Z]+)\$?\d+:\$?\1\$?\d+\)$/;
+
+/** A running total is over another column, and stands in an ordinary row. */
+const sumsColumn = (cell: CellObject | undefined, column: number) =>
+  cell?.f !== undefined && OVER_A_COLUMN.exec(cell.f)?.[1] === utils.encode_col(column);
+
 /** Every sheet, with its numbers as they are stored rather than as they are rounded to be shown. */
 export function workbookGrids(bytes: Uint8Array): Grid[] {
   const book = open(bytes);
@@ -85,6 +91,7 @@ export function workbookGrids(bytes: Uint8Array): Grid[] {
     rows: rowsOf(sheet, book.Workbook?.WBProps?.date1904).map((row, at) => ({
       ...row,
       exact: row.cells.map((text, column) => exactValue(cellsOf(sheet)[at]![column], text)),
+      sumsColumn: cellsOf(sheet)[at]!.some(sumsColumn),
     })),
   }));
 }

@@ -9,6 +9,7 @@ import type { Run } from "../../loop/model-call.js";
 import { type Tool, tool } from "../../loop/tool.js";
 import type { NamedFile, Reading } from "../../reading.js";
 import type * as Sandbox from "./sandbox.js";
+import { cautionsAbout, describe, type ReadTable } from "./table-notes.js";
 
 const CODE_SECONDS = 10;
 /** A long table takes time to walk, whatever the code. */
@@ -52,17 +53,14 @@ function passagesCopiedInto(code: string, { pieces }: Evidence): number[] {
   });
 }
 
-function describe(name: string, { sheet, count, totals, others }: Sandbox.Loaded): string {
-  const about = [
-    `${count} rows`,
-    totals.length > 0 && `without the ${totals.length} of totals`,
-    others.length > 0 && `not its other tables ${JSON.stringify(others)}`,
-  ];
-  return `${[name, sheet].filter(Boolean).join(" ")}: ${about.filter(Boolean).join(", ")}`;
-}
-
-/** `question` says what a bare figure stands for, when a sentence is matched to it. */
-export const runCode = (host: Host, { settings, signal }: Run, reading: Reading, question: string): Tool =>
+/** `question` says what a bare figure stands for, when a sentence is matched to it. `notices` is added to. */
+export const runCode = (
+  host: Host,
+  { settings, signal }: Run,
+  reading: Reading,
+  question: string,
+  notices: string[],
+): Tool =>
   tool({
     name: "run_code",
     description:
@@ -76,7 +74,7 @@ export const runCode = (host: Host, { settings, signal }: Run, reading: Reading,
         async (sandbox, within) => {
           const { evidence } = reading;
           const inputs = passagesCopiedInto(code, evidence);
-          const tables: string[] = [];
+          const tables: ReadTable[] = [];
           let seconds = CODE_SECONDS;
 
           async function supply(request: Sandbox.Request): Promise<void> {
@@ -97,7 +95,7 @@ export const runCode = (host: Host, { settings, signal }: Run, reading: Reading,
             const n = evidence.addTable({ path, sheet: table.sheet, rows: table.span, text: table.heading });
             inputs.push(n);
             seconds += Math.floor(table.count / ROWS_A_SECOND);
-            tables.push(`[${n}] ${describe(name, table)}`);
+            tables.push({ ...table, n, file: name });
           }
 
           const attempt = () =>
@@ -119,9 +117,13 @@ export const runCode = (host: Host, { settings, signal }: Run, reading: Reading,
             ? ""
             : `${question.replace(/[?!。？！\n]|\.(?!\d)/g, " ")} = `;
           // As a table's rows, in which a figure that is given to the wrong label is noticed.
-          evidence.addComputed(subject + result.replace(/[:,] /g, " | "), [...new Set(inputs)], question);
+          const head = [question, ...tables.map(({ units }) => units)].join("\n").trim();
+          evidence.addComputed(subject + result.replace(/[:,] /g, " | "), [...new Set(inputs)], head);
           reading.onTopic = true;
-          return { text: plain([...tables.map((table) => `Computed from ${table}.`), result].join("\n")) };
+          const cautions = cautionsAbout(tables, code);
+          notices.push(...cautions);
+          const sources = tables.map((table) => `Computed from [${table.n}] ${describe(table)}.`);
+          return { text: plain([...sources, ...cautions, result].join("\n")) };
         },
       ),
   });

@@ -32,6 +32,8 @@ export interface Loaded extends Omit<Records, "rows"> {
   count: number;
   /** The names of the file's other tables. */
   others: string[];
+  /** Those of them that have its columns, and so may be parts of one list. */
+  alike: string[];
 }
 
 const replies = new Map<Request, string>();
@@ -48,13 +50,15 @@ export async function supplyTable(request: Request, path: string, sheet: string)
   const { readRecords } = await import("../../../documents/sheets/records.js");
   if (!files.has(path)) files.set(path, await readRecords(await readFile(onDisk(path))));
   const tables = files.get(path)!;
-  const names = tables.map(({ name }) => name);
+  const namesOf = (some: Records[]) => some.map(({ name }) => name);
   const isUnnamed = !sheet || (tables.length === 1 && !tables[0]!.sheet);
   const table = isUnnamed ? tables[0] : tables.find(({ name }) => fold(name) === fold(sheet));
-  if (!table) throw new Error(`It has no such table. Its tables are ${JSON.stringify(names)}.`);
+  if (!table) throw new Error(`It has no such table. Its tables are ${JSON.stringify(namesOf(tables))}.`);
   const { rows, ...about } = table;
   supply(request, { columns: about.columns, rows });
-  return { ...about, count: rows.length, others: names.filter((name) => name !== about.name) };
+  const others = tables.filter((other) => other !== table);
+  const alike = others.filter(({ columns }) => columns.join() === table.columns.join());
+  return { ...about, count: rows.length, others: namesOf(others), alike: namesOf(alike) };
 }
 
 /** Whether its last statement is an expression. A loop has a value too, which is only its last step's. */
