@@ -1,6 +1,7 @@
 import { readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
+import { secretsHidden, targetOf } from "../../src/agent/tools/mcp/config.js";
 import { DOCUMENTS, promptOf } from "../support/agent.js";
 import { eventually } from "../support/ingest.js";
 import { freePort } from "../support/local-server.js";
@@ -53,6 +54,18 @@ test("a server's secrets reach no model, trace or listing, and it is not given L
   expect(seen).not.toMatch(new RegExp(`${SECRET}|key-in-args`));
   expect(statSync(join(data, "mcp.json")).mode & 0o777).toBe(0o600);
   await expect(lectern.call("addMcpServers", { config: `{"a": ${SECRET}}` })).rejects.toThrow(/^It is not valid JSON[ a-z\d]*$/);
+});
+
+test.each([
+  ["run", "-e", `GITHUB_TOKEN=${SECRET}`, "image"],
+  ["run", `--env=API_KEY=${SECRET}`, "image"],
+  [`--api-key=${SECRET}`, "image"],
+  ["--header", `X-API-Key: ${SECRET}`, "image"],
+  ["--header", `Authorization:Basic ${SECRET}`, "image"],
+  [`https://mcp.example/s/${SECRET}00/mcp`, "image"],
+])("a secret among a server's arguments is not shown: %s %s", (...args) => {
+  expect(targetOf({ command: "serve", args })).toMatch(/^serve .*\[secret\].* image$/);
+  expect(secretsHidden({ command: "serve", args })(`Refused ${SECRET}00`)).not.toContain(SECRET);
 });
 
 test("a document cannot get a call past the user, though the model obeys it", async () => {

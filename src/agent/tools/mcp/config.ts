@@ -46,12 +46,21 @@ export const expanded = (config: ServerConfig): ServerConfig =>
         }),
   ) as ServerConfig;
 
+/** Many hosted servers give each user an address with a key in it. */
+const KEY_IN_PATH = /(?<=[^/]\/)(?=[^/]*\d)[\w=-]{20,}/g;
+
 /** Gives the function that takes a server's secrets out of a text. Any variable or header may be one, unless it is a path. */
 export function secretsHidden(config: ServerConfig): (text: string) => string {
   const { args = [], env = {}, headers = {}, url } = config;
-  const isSecretOption = (arg = "") => arg.startsWith("-") && SECRET_NAME.test(arg.split("=")[0]!);
+  const isSecretOption = (arg = "") => /^-[^=]*$/.test(arg) && SECRET_NAME.test(arg);
   const passwordsIn = (text: string) =>
     [...text.matchAll(/:\/\/[^/:@]*:([^@/]+)@/g)].map(([, password]) => password!);
+  // Docker takes `-e NAME=value`, and a bridge to a remote server takes `--header "Name: value"`.
+  const assignedIn = (arg: string) =>
+    [...arg.matchAll(/([\w-]+)(?:=|: ?)(?=(.+))/g)].flatMap(([, name, value]) =>
+      SECRET_NAME.test(name!) ? [value!, value!.split(" ").at(-1)!] : [],
+    );
+  const addresses = [...args, url ?? ""].filter((text) => /^https?:/.test(text));
   const named = [...JSON.stringify(config).matchAll(VARIABLE)].map(
     ([, name]) => [name!, process.env[name!] ?? ""] as const,
   );
@@ -60,9 +69,9 @@ export function secretsHidden(config: ServerConfig): (text: string) => string {
       isAbsolute(value) && !SECRET_NAME.test(name) ? [] : value,
     ),
     ...Object.values(headers).flatMap((value) => [value, value.split(" ").at(-1)!]),
-    ...args.flatMap((arg, at) =>
-      isSecretOption(arg) ? arg.split(/=(.*)/s).slice(1) : isSecretOption(args[at - 1]) ? arg : [],
-    ),
+    ...args.filter((arg, at) => !arg.startsWith("--") && isSecretOption(args[at - 1])),
+    ...args.filter((arg) => !addresses.includes(arg)).flatMap(assignedIn),
+    ...addresses.flatMap((address) => address.match(KEY_IN_PATH) ?? []),
     ...args.flatMap((arg) => /\bBearer (\S+)/.exec(arg)?.[1] ?? []),
     ...[...args, ...Object.values(env), url ?? ""].flatMap(passwordsIn),
     ...[...args, url ?? ""].flatMap((text) =>
