@@ -1,8 +1,8 @@
 import { Loader, Menu, TextInput } from "@mantine/core";
 import { useDebouncedValue } from "@mantine/hooks";
 import { t } from "i18next";
-import { Download, Ellipsis, FileUp, Pencil, Trash2 } from "lucide-react";
-import { useState } from "react";
+import { Download, Ellipsis, FileUp, Pencil, ShieldQuestion, Trash2 } from "lucide-react";
+import { type ReactNode, useState } from "react";
 import type { ChatSummary } from "#core/agent/answer.js";
 import { openChat, setUi, useUi } from "../app/state.js";
 import { askText, confirm } from "../common/dialogs.js";
@@ -11,7 +11,7 @@ import { IconButton } from "../common/icon-button.js";
 import { VirtualList } from "../common/virtual-list.js";
 import { act, useCall } from "../core/client.js";
 import { importTrace } from "../traces/trace-actions.js";
-import { useRunningChats } from "./runs.js";
+import { useRunningChats, useWaitingCall } from "./runs.js";
 
 export async function exportChat(chatId: string): Promise<void> {
   const exported = await act("exportChat", { chatId });
@@ -72,7 +72,7 @@ export function ChatList() {
           onClick={() => openChat(chatId)}
         >
           <span className="clip grow">{question}</span>
-          <Loader size={12} />
+          <WaitingMark chatId={chatId} otherwise={<Loader size={12} />} />
         </button>
       ))}
       {chats?.length === 0 && !beginning.length && (
@@ -93,6 +93,15 @@ export function ChatList() {
   );
 }
 
+/** A call waits for the user, who may be looking at something else. */
+function WaitingMark({ chatId, otherwise }: { chatId: string | null; otherwise?: ReactNode }) {
+  const tool = useWaitingCall(chatId)?.tool;
+  if (!tool) return otherwise;
+  return (
+    <ShieldQuestion size={16} color="var(--warning)" role="img" aria-label={t("approval.title", { tool })} />
+  );
+}
+
 function ChatItem({ chat, isCurrent }: { chat: ChatSummary & { excerpt?: string }; isCurrent: boolean }) {
   return (
     <div className="chat-item">
@@ -101,6 +110,7 @@ function ChatItem({ chat, isCurrent }: { chat: ChatSummary & { excerpt?: string 
           <p className="clip">{chat.title}</p>
           {chat.excerpt && <p className="faint clip">{chat.excerpt}</p>}
         </span>
+        <WaitingMark chatId={chat.id} />
       </button>
       <Menu>
         <Menu.Target>

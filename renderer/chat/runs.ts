@@ -44,6 +44,9 @@ export function useRunningChats(): { chatId: string | null; question: string }[]
   return chatIds.map((chatId, i) => ({ chatId, question: questions[i]! }));
 }
 
+export const useWaitingCall = (chatId: string | null): Approval | undefined =>
+  useRuns(({ runs }) => runs.find((run) => run.chatId === chatId)?.approval);
+
 const update = (runId: string, change: (run: Run) => Run) =>
   useRuns.setState(({ runs }) => ({ runs: runs.map((run) => (run.runId === runId ? change(run) : run)) }));
 

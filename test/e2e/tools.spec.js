@@ -5,7 +5,11 @@ import { ask, button, expect, inspector, questionBox, ROOT, test } from "./suppo
 const EVERYTHING = join(ROOT, "node_modules/@modelcontextprotocol/server-everything/dist/index.js");
 const calling = (name, given) => ({ calls: [{ name, arguments: given }] });
 
-test("a server is added, its call is approved, code shows in the trace, and a picture is pasted", async ({ scripted, model, space }) => {
+test("a server is added, its call is approved, code shows in the trace, and a picture is pasted", async ({
+  scripted,
+  model,
+  space,
+}) => {
   space.write({ "sales.csv": "Region,Sales\nNorth,120\nSouth,340\nNorth,55" });
   model.models.push({ name: "seeing", capabilities: ["vision"] });
   const { app, page } = await scripted({}, 5);
@@ -17,15 +21,26 @@ test("a server is added, its call is approved, code shows in the trace, and a pi
   await json.fill('{"mcpServers": {"everything": {}}}');
   await button(page, "Add and start").click();
   await expect(page.getByRole("dialog")).toContainText('give either a "command" or a "url"');
-  await json.fill(JSON.stringify({ mcpServers: { everything: { command: process.execPath, args: [EVERYTHING] } } }));
+  await json.fill(
+    JSON.stringify({ mcpServers: { everything: { command: process.execPath, args: [EVERYTHING] } } }),
+  );
   await button(page, "Add and start").click();
   await expect(page.getByRole("group", { name: "everything" })).toContainText(/\d+ tools/);
 
   await button(page, "New chat").click();
-  model.replies.push(calling("everything__echo", { message: "<b>hello</b>" }), "Echo: hello");
+  const echoes = ["first", "<b>hello</b>"].flatMap(
+    (message) => calling("everything__echo", { message }).calls,
+  );
+  model.replies.push({ calls: echoes }, "Echo: hello");
   const asking = ask(page, "Echo hello");
   const card = page.getByRole("region", { name: "Allow a call to everything__echo?" });
+  await expect(page.getByRole("navigation").getByRole("img", { name: /Allow a call/ })).toBeVisible();
+  await button(card, "Allow once").click();
   await expect(card).toContainText('"message": "<b>hello</b>"');
+  // The second half of a double click.
+  await button(card, "Allow once").hover();
+  await page.mouse.down({ clickCount: 2 });
+  await page.mouse.up({ clickCount: 2 });
   await button(card, "Always allow this tool").click();
   await expect(button(await asking, "everything__echo")).toBeVisible();
   await button(page, "Settings").click();
@@ -55,6 +70,9 @@ test("a server is added, its call is approved, code shows in the trace, and a pi
   await page.getByRole("menuitem", { name: /seeing/ }).click();
   await expect(button(page, "Send")).toBeEnabled();
   model.replies.push("It is blank.");
-  await expect((await ask(page, "What is this?")).getByRole("img", { name: "image.png" })).toHaveJSProperty("naturalWidth", 160);
+  await expect((await ask(page, "What is this?")).getByRole("img", { name: "image.png" })).toHaveJSProperty(
+    "naturalWidth",
+    160,
+  );
   expect(model.requests.at(-1).messages.at(-1).images).toHaveLength(1);
 });
