@@ -55,6 +55,10 @@ export class Evidence {
     });
   }
 
+  get hasTables(): boolean {
+    return this.tableIds.size > 0;
+  }
+
   /** A whole table, which no passage holds. It is cited by its rows, and quoted by its header. Returns its number. */
   addTable(table: Pick<Passage, "path" | "sheet" | "rows" | "text">): number {
     const key = JSON.stringify(table);

@@ -35,6 +35,11 @@ test("a total is computed over every row, cites them, and replays", async () => 
   });
   expect(await lectern.call("replay", { traceId: turn.traceId })).toMatchObject({ same: true });
 
+  const typedIn = await use("What are the total sales?", code("1000 + 1001 + 1002"), {
+    answer: "Total sales are $3,003.",
+  });
+  expect(typedIn).toMatchObject({ step: { outcome: "failed" }, sentences: [{ supported: false }] });
+
   const scoped = await use("Calculate the rent", code('table("sales.csv").length'), {
     in: join(docs, "lease.txt"),
   });

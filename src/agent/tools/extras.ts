@@ -73,9 +73,14 @@ export class Extras {
     const notes: string[] = [];
 
     const sheets = spansRows(asked) || asksToCalculate(asked) ? sheetsNote(store, reading, asked) : "";
+    const needsTable = sheets !== "" && aggregates(input.question) && isLongSheet(reading);
     // A model without native calls would not think of calling, and would make the figures up.
-    const mustCompute = sheets && !model.info.tools && aggregates(input.question) && isLongSheet(reading);
-    const code = runCode(host, asking, reading, input.question, this.notices);
+    const mustCompute = needsTable && !model.info.tools;
+    const code = runCode(host, asking, reading, {
+      question: input.question,
+      needsTable,
+      notices: this.notices,
+    });
     if (sheets || asksToCalculate(asked)) {
       extraTools.push(code);
       if (mustCompute) notes.push(EXAMPLE);

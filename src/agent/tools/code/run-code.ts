@@ -53,13 +53,20 @@ function passagesCopiedInto(code: string, { pieces }: Evidence): number[] {
   });
 }
 
-/** `question` says what a bare figure stands for, when a sentence is matched to it. `notices` is added to. */
+interface Purpose {
+  /** It says what a bare figure stands for, when a sentence is matched to it. */
+  question: string;
+  /** The question is about all the rows of a long sheet, so figures that the model types in cannot answer it. */
+  needsTable: boolean;
+  /** Gets what the user must hear of a result. */
+  notices: string[];
+}
+
 export const runCode = (
   host: Host,
   { settings, signal }: Run,
   reading: Reading,
-  question: string,
-  notices: string[],
+  { question, needsTable, notices }: Purpose,
 ): Tool =>
   tool({
     name: "run_code",
@@ -111,13 +118,15 @@ export const runCode = (
           if (outcome.error) throw new Error(plain(`${outcome.error}\n${outcome.output}`.trim()));
           if (!outcome.output)
             throw new Error("The code gave no value. End it with the value that you want.");
+          if (needsTable && !evidence.hasTables)
+            throw new Error("The code read no table. Do not type rows in: get them all with table(file).");
 
           const result = clipped(outcome.output, room);
           const subject = /\p{L}/u.test(result)
             ? ""
             : `${question.replace(/[?!。？！\n]|\.(?!\d)/g, " ")} = `;
-          // As a table's rows, in which a figure that is given to the wrong label is noticed.
           const head = [question, ...tables.map(({ units }) => units)].join("\n").trim();
+          // As a table's rows, in which a figure that is given to the wrong label is noticed.
           evidence.addComputed(subject + result.replace(/[:,] /g, " | "), [...new Set(inputs)], head);
           reading.onTopic = true;
           const cautions = cautionsAbout(tables, code);
