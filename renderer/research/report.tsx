@@ -3,10 +3,10 @@ import { t } from "i18next";
 import { ScanSearch } from "lucide-react";
 import { Fragment, memo, useState } from "react";
 import type { Citation } from "#core/agent/answer.js";
-import type { Block, Research } from "#core/research/research.js";
+import type { Block, Reference as Referred, Research } from "#core/research/research.js";
 import { openSource } from "../app/state.js";
 import { CitationMark } from "../chat/citations.js";
-import { nameOf, placeOf } from "../common/format.js";
+import { placeOf } from "../common/format.js";
 import { IconButton } from "../common/icon-button.js";
 import type { Work } from "./progress.js";
 
@@ -112,17 +112,17 @@ export function ReportView(props: Props) {
   );
 }
 
-function Reference({ citation }: { citation: Citation }) {
-  const { n, path, title, changed } = citation;
+function Reference({ citation }: { citation: Referred }) {
+  const { n, name, title, changed } = citation;
   const place = placeOf(citation);
   return (
     <li>
       <button className="nav-item" onClick={() => openSource(citation)}>
         <span className="number">{n}</span>
         <span className="grow">
-          {title ?? nameOf(path)}{" "}
+          {title ?? name}{" "}
           <span className="faint">
-            {[title && nameOf(path), place !== title && place].filter(Boolean).join(", ")}
+            {[title && name, place !== title && place].filter(Boolean).join(", ")}
           </span>{" "}
           {changed && <span className="faint doubt-note">{t(`citation.${changed}`)}</span>}
         </span>

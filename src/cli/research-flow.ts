@@ -1,8 +1,9 @@
-import { accessSync, constants, readFileSync, writeFileSync } from "node:fs";
+import { accessSync, constants, existsSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, extname, resolve } from "node:path";
 import { createInterface } from "node:readline/promises";
 import type { Input } from "../api/lectern.js";
 import { LecternError, messageOf } from "../base/errors.js";
+import { decodeText } from "../documents/text/decode.js";
 import type { Heading, Research, ResearchKind } from "../research/research.js";
 import { WORK } from "./answer-printer.js";
 import { inert, print, styled, warn } from "./output.js";
@@ -18,13 +19,13 @@ const lineOf = ({ heading, question }: Heading) =>
   question === heading ? heading : `${heading} | ${question}`;
 
 function headingOf(line: string): Heading {
-  const [heading = "", question = ""] = line.replace(/^\s*(?:[-*]|#+|\d+[.)])\s+/, "").split(/\|(.*)/);
+  const [heading = "", question = ""] = line.replace(/^\s*(?:[-*]|#+|\d+[.)])\s+/, "").split(/[|｜](.*)/);
   return { heading: heading.trim(), question: question.trim() || heading.trim() };
 }
 
-export function readOutline(file: string): Heading[] {
+export async function readOutline(file: string): Promise<Heading[]> {
   try {
-    return readFileSync(file, "utf8")
+    return (await decodeText(readFileSync(file)))
       .split(/\r?\n/)
       .filter((line) => line.trim())
       .map(headingOf);
@@ -34,12 +35,18 @@ export function readOutline(file: string): Heading[] {
 }
 
 /** A wrong name is better found before the research than after it. */
-export function checkOutputs(files: string[], kind: ResearchKind): void {
+export async function checkOutputs({ lectern }: Session, files: string[], kind: ResearchKind): Promise<void> {
   for (const file of files) {
     if (!FORMATS[kind].includes(formatOf(file)))
       throw new LecternError(
         "invalid",
         `A ${kind} cannot be saved as ${file}. End the name in .${FORMATS[kind].join(" or .")}.`,
+      );
+    // `reports export ID *.pdf` is easily typed.
+    if (existsSync(file) && (await lectern.call("list", { in: resolve(file) })).files.length)
+      throw new LecternError(
+        "invalid",
+        `${file} is a document of the library, and is not replaced. Choose another name.`,
       );
     try {
       accessSync(dirname(file), constants.W_OK);

@@ -15,6 +15,7 @@ import { Recorder, tokensIn } from "../traces/recorder.js";
 import type { Replay, Trace } from "../traces/trace.js";
 import type { Traces } from "../traces/traces.js";
 import { lanesFor } from "./lanes.js";
+import { phrasesFor } from "./report/phrases.js";
 import {
   DEFAULT_SEARCHES,
   type Heading,
@@ -95,7 +96,7 @@ export class Desk {
       scope,
       model: model?.info.name ?? options.model ?? null,
       searches,
-      notices: this.noticesOf(scope, notice),
+      ...this.lacksOf({ topic, scope }, notice),
       ...tokensIn(run.recorder),
       ms: run.recorder.elapsed,
     };
@@ -132,9 +133,9 @@ export class Desk {
     if (!unlock)
       throw new LecternError("unavailable", `Research ${id} is running already. Wait for it, or stop it.`);
     try {
-      const notices = project.state === "outline" ? this.noticesOf(project.scope, notice) : project.notices;
+      const lacks = project.state === "outline" && this.lacksOf(project, notice);
       const name = model?.info.name ?? options.model ?? project.model;
-      shelf.update(id, { state: "running", failure: undefined, model: name, notices });
+      shelf.update(id, { state: "running", failure: undefined, model: name, ...lacks });
       parts.onChange();
       await this.runSections(project, model, options);
       if (shelf.isWanted(id)) shelf.update(id, { state: "done" });
@@ -253,13 +254,18 @@ export class Desk {
     return Boolean(this.parts.store.files.get(path)?.contentId);
   }
 
-  /** A report or a table must not pass for one on files that it could not see. */
-  private noticesOf({ in: folders }: Scope, aboutModel?: string): string[] {
+  /** What it has to do without. */
+  private lacksOf({ topic, scope }: Pick<Project, "topic" | "scope">, aboutModel?: string) {
     const { files } = this.parts.store;
-    const listed = folders?.length ? [folders].flat().flatMap((folder) => files.list(folder)) : files.list();
+    const listed = scope.in?.length
+      ? [scope.in].flat().flatMap((folder) => files.list(folder))
+      : files.list();
     const unread = listed.filter(({ status, passages }) => UNREAD.includes(status) && !passages).length;
-    const aboutFiles = `Files that have not been read are left out: ${unread}. The library lists them, with the reasons.`;
-    return [...(aboutModel ? [aboutModel] : []), ...(unread ? [aboutFiles] : [])];
+    const notices = [
+      ...(aboutModel ? [aboutModel] : []),
+      ...(unread ? [phrasesFor(topic).unread(unread)] : []),
+    ];
+    return { notices, unread };
   }
 
   private start({ signal, emit = () => {} }: Pick<Options, "signal" | "emit">, model?: ChatModel): Work {

@@ -43,7 +43,12 @@ export interface Finding {
   gaps: string[];
   /** Some of it was erased with a document's quotations. */
   cleared?: boolean;
+  /** Its one file had left the library. */
+  isGone?: boolean;
 }
+
+export const statementsOf = (finding?: Finding): Statement[] =>
+  finding ? [...finding.statements, ...finding.comparisons.flatMap(({ statements }) => statements)] : [];
 
 export interface Section extends Heading {
   /** Absent until it has been researched. */
@@ -68,6 +73,8 @@ export interface Project extends ResearchSummary {
   failure?: Failure;
   /** What it had to do without, and the cure. */
   notices: string[];
+  /** How many files in its folders could not be read. */
+  unread?: number;
   /** Over the planning and the finished sections. */
   promptTokens: number;
   outputTokens: number;
@@ -85,6 +92,9 @@ export interface Line {
 export type Block =
   { type: "paragraph" | "quotation"; lines: Line[]; from?: string } | { type: "note"; text: string };
 
+/** `name` tells its file from the report's others. */
+export type Reference = Citation & { name: string };
+
 /** The findings, put together with one list of references. */
 export interface Report {
   title: string;
@@ -92,7 +102,7 @@ export interface Report {
   sections: (Heading & { blocks?: Block[] })[];
   gaps: string[];
   /** One for each page or other place. Its `quote` is the first that was taken from there. */
-  citations: Citation[];
+  citations: Reference[];
 }
 
 export interface Research extends Project, Report {

@@ -46,7 +46,12 @@ export async function researchSection(
   recorder.decide(BEGIN_SECTION, `${heading}\n${question}`);
   if (path && !library.store.files.get(path)?.contentId) {
     const notices = [`${path} is no longer in the library, so it was not researched.`];
-    return { finding: { statements: [], comparisons: [], gaps: [] }, passages: [], files: [], notices };
+    return {
+      finding: { statements: [], comparisons: [], gaps: [], isGone: true },
+      passages: [],
+      files: [],
+      notices,
+    };
   }
   const reading = new Reading(library, run, path ? { in: path } : scope);
   const subject = subjectOf(topic);

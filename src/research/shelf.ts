@@ -8,8 +8,18 @@ import type { Store } from "../store/store.js";
 import type { Trace } from "../traces/trace.js";
 import type { Traces } from "../traces/traces.js";
 import { compose } from "./report/compose.js";
+import { namesAmong } from "./report/file-names.js";
 import { asDocument } from "./report/markdown.js";
-import type { Project, Research, ResearchState, ResearchSummary, Section, Statement } from "./research.js";
+import { phrasesFor } from "./report/phrases.js";
+import {
+  type Project,
+  type Research,
+  type ResearchState,
+  type ResearchSummary,
+  type Section,
+  type Statement,
+  statementsOf,
+} from "./research.js";
 
 type Row = { state: ResearchState; project: string };
 
@@ -51,7 +61,19 @@ export class Shelf {
   get(id: string): Research {
     const project = this.project(id);
     const composed = compose(project, this.sections(id));
-    const report = { ...composed, citations: composed.citations.map((each) => this.seen.checked(id, each)) };
+    // No export may pass for one on files that it could not see.
+    const gaps = [
+      ...composed.gaps,
+      ...(project.unread ? [phrasesFor(project.topic).unread(project.unread)] : []),
+    ];
+    // A file may have been renamed since.
+    const checked = composed.citations.map((each) => this.seen.checked(id, each));
+    const nameOf = namesAmong(checked.map(({ path }) => path));
+    const report = {
+      ...composed,
+      gaps,
+      citations: checked.map((each) => ({ ...each, name: nameOf(each.path) })),
+    };
     const sections = report.sections.map((section, i) => ({
       ...section,
       ...(section.blocks && { traceId: traceIdOf(project, i) }),
@@ -170,10 +192,7 @@ export class Shelf {
 function without(section: Section, isPlanned: boolean, isMeant: (path: string) => boolean): Section {
   const { finding, path } = section;
   const isKept = ({ sources }: Statement) => !sources.some(({ path }) => isMeant(path));
-  const all = [
-    ...(finding?.statements ?? []),
-    ...(finding?.comparisons ?? []).flatMap(({ statements }) => statements),
-  ];
+  const all = statementsOf(finding);
   // The planner may have worded a heading from the one document that its section came to rest on.
   const isItsOwn = isPlanned && (path ? isMeant(path) : all.length > 0 && !all.some(isKept));
   return {
@@ -183,6 +202,7 @@ function without(section: Section, isPlanned: boolean, isMeant: (path: string) =
       question: path ? section.question : CLEARED,
     }),
     finding: finding && {
+      ...finding,
       statements: finding.statements.filter(isKept),
       comparisons: finding.comparisons.filter(({ statements }) => statements.every(isKept)),
       gaps: finding.gaps.filter((gap) => gap === section.question),

@@ -16,14 +16,17 @@ export function bearsOn(question: string, sentence: string): boolean {
   );
 }
 
+const segmentsOf = (text: string) =>
+  [...new Intl.Segmenter(undefined, { granularity: "word" }).segment(text)]
+    .filter(({ isWordLike }) => isWordLike)
+    .map(({ segment }) => segment);
+
 /** The telling words of a text that another lacks, as they are written. */
 export function wordsLacking(text: string, other: string): string[] {
   const known = new Set(termsOf(other));
-  return [...new Intl.Segmenter(undefined, { granularity: "word" }).segment(text)]
-    .map(({ segment }) => segment)
-    .filter(
-      (word) => (word.length > 1 || !isUnspaced(word)) && termsOf(word).some((term) => !known.has(term)),
-    );
+  return segmentsOf(text).filter(
+    (word) => (word.length > 1 || !isUnspaced(word)) && termsOf(word).some((term) => !known.has(term)),
+  );
 }
 
 /** So many words in a row make a clause. */
@@ -35,7 +38,19 @@ function sharesClause(text: string, other: string): boolean {
   return words.slice(length - 1).some((_, i) => others.includes(` ${words.slice(i, i + length).join(" ")} `));
 }
 
-/** Whether a text says again what an earlier one did. Another figure, name or denial is always news. */
+const MOST_SWAPPED = 3;
+
+/** Whether two texts are one but for a few telling words, as a contract's clauses for each of its parties are. */
+function swapsWords(text: string, other: string): boolean {
+  const [a, b] = [segmentsOf(text.toLowerCase()), segmentsOf(other.toLowerCase())];
+  while (a.length && a[0] === b[0]) for (const words of [a, b]) words.shift();
+  while (a.length && a.at(-1) === b.at(-1)) for (const words of [a, b]) words.pop();
+  const swapped = [a, b].map((words) => words.filter((_, i) => a.length !== b.length || a[i] !== b[i]));
+  const [own, others] = swapped.map((words) => termsOf(words.join(" ")).join());
+  return swapped.every(({ length }) => length <= MOST_SWAPPED) && Boolean(own && others) && own !== others;
+}
+
+/** Whether a text says again what an earlier one did. Another figure, name, party or denial is always news. */
 export function repeats(text: string, earlier: string): boolean {
   const share = shareIn(text, earlier);
   if (share < 0.85 && !(share >= 0.5 && sharesClause(text, earlier))) return false;
@@ -43,7 +58,8 @@ export function repeats(text: string, earlier: string): boolean {
   return (
     figuresIn(text).every(({ value }) => known.includes(value)) &&
     namesIn(text).every((name) => mentions(earlier, name.text)) &&
-    !differingDenial(text, earlier)
+    !differingDenial(text, earlier) &&
+    !swapsWords(text, earlier)
   );
 }
 

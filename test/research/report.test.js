@@ -177,6 +177,65 @@ test("words in quotation marks must be the source's", async () => {
   expect(report).not.toContain("ever");
 });
 
+test("a quotation is checked in single marks too, and an apostrophe is none", async () => {
+  const { research } = await researchWith({
+    roles: {
+      write: () => "Keller's service of the boiler was in March 2024. Its valve 'does not ever leak'.",
+    },
+  });
+  const { report } = await research({ outline: [BOILER] });
+  expect(report).toContain("Keller's service");
+  expect(report).not.toContain("ever");
+});
+
+test("nothing unchecked gets in by way of a refusal, or of a yes", async () => {
+  const write = (question) =>
+    /^Does/.test(question)
+      ? "Yes. The valve does not leak."
+      : "Its valve does not leak. The service cost 9,999 euros, but the passages do not say who paid [3].";
+  const { research, docs } = await researchWith({ roles: { write } });
+  expect((await research({ outline: [BOILER] })).gaps).toEqual(["The passages do not say who paid."]);
+  const table = await research({ kind: "table", topic: "Does the valve leak?", in: `${docs}/boiler.txt` });
+  expect(textsOf(table)).toEqual(["The valve does not leak."]);
+});
+
+test.each([
+  [
+    "Who may end the lease?",
+    ...["tenant", "landlord"].map(
+      (party) => `The ${party} may end this lease at any time by giving three months of notice in writing.`,
+    ),
+  ],
+  [
+    "谁应当提交履约保证金？",
+    ...["甲方应当向乙方", "乙方应当向甲方"].map(
+      (parties) => `${parties}在合同签订之日起三十日内提交履约保证金并承担由此产生的全部银行手续费用。`,
+    ),
+  ],
+])("a like clause for another party is no repeat: %s", async (topic, ...clauses) => {
+  const { research } = await researchWith({ files: { "terms.txt": ["Terms", ...clauses].join("\n\n") } });
+  expect(textsOf(await research({ topic, model: "none", outline: [{ heading: topic }] })).sort()).toEqual(
+    clauses.sort(),
+  );
+});
+
+test("files of one name are told apart by their folders, as are their years, and unread ones are owned up to", async () => {
+  const year = (revenue) => `Annual report\n\nRevenue from flour was ${revenue} million euros.`;
+  const { research } = await researchWith({
+    files: {
+      "2023/report.txt": year(4.1),
+      "2024/report.txt": year(5.3),
+      "2025/report.pdf": "%PDF-1.4 nothing",
+    },
+  });
+  const { report } = await research({ topic: "Compare them", outline: [{ heading: "Revenue from flour" }] });
+  expect(report).toMatch(
+    /side by side:\*\n\n> .*4\.1 .* — 2023\/report.txt\n\n> .*5\.3 .* — 2024\/report.txt/,
+  );
+  expect(report).toContain("1. [Annual report (2023/report.txt)]");
+  expect(report).toMatch(/did not cover\n\n- Files that could not be read, and are left out: 1/);
+});
+
 test("a model's word alone makes no disagreement of sentences that are only akin", async () => {
   const { research, requestsOf } = await researchWith({
     files: {

@@ -175,6 +175,7 @@ test("one question of every document gives a cited cell for each, and a CSV with
     ["'=cmd.txt", formula, "", formula],
     ["mill.pdf", "The rent is 1,577 euros a month.", "page 2", "The rent is 1,577 euros a month."],
     ["roses.md", "Nothing was found in the documents.", "", ""],
+    ["", expect.stringContaining("left out: 1"), "", ""],
   ]);
   expect((await lectern.call("replay", { traceId: table.sections[1].traceId })).differences).toEqual([]);
 });
@@ -186,12 +187,13 @@ test("a file that is removed before its turn costs only its row", async () => {
   const { id: researchId } = await plan({ kind: "table", topic: "What is the rent?" });
   rmSync(join(docs, "a.txt"));
   await lectern.call("sync", {});
-  const { state, notices, citations } = await lectern.call("runResearch", { researchId });
+  const { state, notices, citations, report } = await lectern.call("runResearch", { researchId });
   expect([state, notices, citations.length]).toEqual([
     "done",
     [expect.stringContaining("a.txt is no longer in the library")],
     1,
   ]);
+  expect(report).toContain("| a.txt | *This file had left the library, and was not read.* |");
 });
 
 const holds = (data, words) =>
@@ -241,11 +243,17 @@ test("the command line waits for --yes, takes an outline, and saves Markdown and
     [],
   ]);
 
+  const over = await cli(["research", "The mill", "--yes", "-o", join(docs, "garden/roses.md")]);
+  expect([over.code, readFileSync(join(docs, "garden/roses.md"), "utf8")]).toEqual([
+    2,
+    MILLS["garden/roses.md"],
+  ]);
+
   const planned = await cli(["research", "The mill"]);
   expect(planned.stdout).toContain("Boiler | Who serviced the boiler?\n");
   expect(requestsOf("write")).toEqual([]);
   const [outline, markdown, printed] = ["outline.txt", "out.md", "out.pdf"].map((name) => join(root, name));
-  writeFileSync(outline, planned.stdout.replace("Boiler |", "Heating |"));
+  writeFileSync(outline, `\ufeff${planned.stdout.replace("Boiler |", "Heating｜")}`, "utf16le");
   const [, id] = /--resume (\w+)/.exec(planned.stderr);
   const { code, stdout } = await cli([
     "research",

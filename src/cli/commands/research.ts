@@ -47,10 +47,10 @@ Examples:
       return inSession(command, async (session) => {
         const { lectern } = session;
         const { checkOutputs, conduct, planned, readOutline, reviewed } = await flow();
-        const outline = options.outline === undefined ? undefined : readOutline(options.outline);
+        const outline = options.outline === undefined ? undefined : await readOutline(options.outline);
         const saved = resume ? await lectern.call("research", { researchId: resume }) : undefined;
         const kind = saved?.kind ?? (each ? "table" : "report");
-        checkOutputs(output, kind);
+        await checkOutputs(session, output, kind);
         if (saved && outline) await lectern.call("editOutline", { researchId: saved.id, outline });
         const topic = words.join(" ");
         const research =
@@ -94,7 +94,7 @@ Examples:
     .action((researchId: string, files: string[], _: object, command: Command) =>
       inSession(command, async (session) => {
         const { checkOutputs, save } = await flow();
-        checkOutputs(files, (await session.lectern.call("research", { researchId })).kind);
+        await checkOutputs(session, files, (await session.lectern.call("research", { researchId })).kind);
         session.report({ saved: await save(session, researchId, files) }, () => {});
       }),
     );

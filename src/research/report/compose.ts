@@ -1,14 +1,26 @@
-import { basename } from "node:path";
-import type { Citation } from "../../agent/answer.js";
-import type { Block, Finding, Line, Project, Report, Section, Source, Statement } from "../research.js";
+import {
+  type Block,
+  type Finding,
+  type Line,
+  type Project,
+  type Reference,
+  type Report,
+  type Section,
+  type Source,
+  type Statement,
+  statementsOf,
+} from "../research.js";
 import { repeats, withoutRepeats } from "../wording.js";
+import { namesAmong } from "./file-names.js";
 import { phrasesFor } from "./phrases.js";
 
 /** One number for each page or other place, in the order in which they are first cited. */
 class References {
-  private readonly byPlace = new Map<string, Citation>();
+  private readonly byPlace = new Map<string, Reference>();
 
-  get all(): Citation[] {
+  constructor(private readonly nameOf: (path: string) => string) {}
+
+  get all(): Reference[] {
     return [...this.byPlace.values()];
   }
 
@@ -25,17 +37,19 @@ class References {
   private numberOf(source: Source): number {
     const { path, page, slide, sheet, rows, headings } = source;
     const key = JSON.stringify([path, page ?? slide ?? [sheet, rows, headings?.at(-1)]]);
-    if (!this.byPlace.has(key)) this.byPlace.set(key, { ...source, n: this.byPlace.size + 1 });
+    if (!this.byPlace.has(key))
+      this.byPlace.set(key, { ...source, name: this.nameOf(path), n: this.byPlace.size + 1 });
     return this.byPlace.get(key)!.n;
   }
 }
 
-const fileOf = ({ sources: [source] }: Statement) => source && basename(source.path);
-
 /** Sections are written apart, so here a report loses what it would say twice. */
 export function compose({ kind, topic }: Pick<Project, "kind" | "topic">, sections: Section[]): Report {
   const phrases = phrasesFor(topic);
-  const references = new References();
+  const sources = sections.flatMap(({ finding }) => statementsOf(finding)).flatMap(({ sources }) => sources);
+  const nameOf = namesAmong(sources.map(({ path }) => path));
+  const fileOf = ({ sources: [source] }: Statement) => source && nameOf(source.path);
+  const references = new References(nameOf);
   const said: Statement[] = [];
   const isNew = (statement: Statement) =>
     kind === "table" ||
@@ -44,7 +58,8 @@ export function compose({ kind, topic }: Pick<Project, "kind" | "topic">, sectio
     );
   const note = (text: string): Block => ({ type: "note", text });
 
-  function blocksOf({ statements, comparisons, cleared }: Finding): Block[] {
+  function blocksOf({ statements, comparisons, cleared, isGone }: Finding): Block[] {
+    if (isGone) return [note(phrases.gone)];
     const blocks: Block[] = [];
     const compared = comparisons.filter((comparison) => comparison.statements.some(isNew));
     const isCompared = ({ text, quoted }: Statement) =>

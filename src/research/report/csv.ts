@@ -9,7 +9,7 @@ const FORMULA = /^(?:[\t\r\n]|\s*[=+\-@＝＋－＠])/;
 const BYTE_ORDER_MARK = "\ufeff";
 
 /** A table, with each answer's place and quotations beside it. */
-export function asCsv({ title, sections, citations }: Report): string {
+export function asCsv({ title, sections, citations, gaps }: Report): string {
   const { document, answer, place, quotation, path } = phrasesFor(title).columns;
   const distinct = (texts: string[], separator: string) =>
     [...new Set(texts)].filter(Boolean).join(separator);
@@ -32,6 +32,7 @@ export function asCsv({ title, sections, citations }: Report): string {
       row.path,
     ];
   });
+  rows.push(...gaps.map((gap) => ["", gap, "", "", ""]));
   const fields = [document, answer, place, quotation, path];
   return `${BYTE_ORDER_MARK}${Papa.unparse({ fields, data: rows }, { escapeFormulae: FORMULA, quotes: true })}\r\n`;
 }

@@ -1,7 +1,6 @@
-import { basename } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { Citation } from "../../agent/answer.js";
-import type { Block, Report, ResearchKind } from "../research.js";
+import type { Block, Reference, Report, ResearchKind } from "../research.js";
 import { phrasesFor } from "./phrases.js";
 
 /** What every format sets out, in order. */
@@ -23,10 +22,10 @@ export function placeOf({ page, slide, sheet, rows, headings, title }: Citation,
   return parts.filter(Boolean).join(", ") || (heading === title ? "" : (heading ?? ""));
 }
 
-function referenceOf(citation: Citation, topic: string): Element {
-  const { n, path, title, page, changed } = citation;
+function referenceOf(citation: Reference, topic: string): Element {
+  const { n, path, name, title, page, changed } = citation;
   const parts = [
-    title ? `${title} (${basename(path)})` : basename(path),
+    title ? `${title} (${name})` : name,
     placeOf(citation, topic),
     changed && phrasesFor(topic)[changed],
   ];

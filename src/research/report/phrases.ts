@@ -8,6 +8,9 @@ const en = {
   notFound: "Nothing was found in the documents.",
   nothingMore: "The documents add nothing to the sections above.",
   pending: "Not researched yet.",
+  gone: "This file had left the library, and was not read.",
+  unread: (files: number) =>
+    `Files that could not be read, and are left out: ${files}. The library gives the reasons.`,
   cleared: "Quotations were cleared from here.",
   conflict: "The sources disagree:",
   figures: "The sources' figures, side by side:",
@@ -27,6 +30,8 @@ const zh: typeof en = {
   notFound: "文档中没有找到相关内容。",
   nothingMore: "除以上各节外，文档没有更多内容。",
   pending: "尚未研究。",
+  gone: "该文件已不在资料库中，未被读取。",
+  unread: (files) => `有 ${files} 个文件未能读取，不在研究范围内。原因见资料库。`,
   cleared: "此处的引文已被清除。",
   conflict: "各来源说法不一：",
   figures: "各来源的数字对照：",

@@ -1,3 +1,4 @@
+import { basename, dirname } from "node:path";
 import { z } from "zod";
 import { agrees, type Figure } from "../../agent/citations/figures.js";
 import { type Span, spansOf } from "../../agent/citations/matcher.js";
@@ -87,13 +88,14 @@ function differ(a: Span, b: Span): boolean {
   return (hasOwnFigure(a, b) && hasOwnFigure(b, a)) || (a !== b && Boolean(differingDenial(b.text, a.text)));
 }
 
-/** By the years in each sentence or, failing those, in its document's name and title. */
+/** By the years in each sentence or, failing those, in its document's name and title, or its folder's name. */
 function areOfOneTime(group: Span[]): boolean {
   const yearsIn = (text: string) => text.match(/(?<!\d)(?:19|20)\d\d(?![\d-]*n?CoV|\d)/gi)?.join();
-  const times = group.flatMap(
-    (span) =>
-      yearsIn(span.text) ?? yearsIn(`${labelOf(passageOf(span))} ${passageOf(span).title ?? ""}`) ?? [],
-  );
+  const times = group.flatMap((span) => {
+    const passage = passageOf(span);
+    const named = `${labelOf(passage)} ${passage.title ?? ""}`;
+    return yearsIn(span.text) ?? yearsIn(named) ?? yearsIn(basename(dirname(passage.path))) ?? [];
+  });
   return new Set(times).size <= 1;
 }
 

@@ -7,6 +7,7 @@ import type { NamedFile, Reading } from "../../agent/reading.js";
 import type { ChatModel } from "../../inference/chat/chat-model.js";
 import type { Store } from "../../store/store.js";
 import { storedDocument } from "../../store/stored-document.js";
+import { namesAmong } from "../report/file-names.js";
 import { phrasesFor } from "../report/phrases.js";
 import type { Heading, Statement } from "../research.js";
 import { extracts } from "../statements.js";
@@ -113,9 +114,10 @@ function bySource(topic: string, sentences: Statement[]): Heading[] {
     sentences.flatMap(({ sources }) => sources).map(({ path, title }) => [path, title ?? basename(path)]),
   );
   const isShared = (title: string) => [...titles.values()].filter((other) => other === title).length > 1;
+  const nameOf = namesAmong([...titles.keys()]);
   const question = subjectOf(topic);
   const sources = [...titles].map(([path, title]) => ({
-    heading: isShared(title) ? basename(path) : clipped(oneLine(title), TITLE_TOKENS),
+    heading: isShared(title) ? nameOf(path) : clipped(oneLine(title), TITLE_TOKENS),
     question,
     path,
   }));

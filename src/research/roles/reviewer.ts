@@ -1,6 +1,7 @@
 import type { Doubt } from "../../agent/answer.js";
 import { claimsIn } from "../../agent/citations/claims.js";
 import { Matcher, type Span } from "../../agent/citations/matcher.js";
+import { differingDenial } from "../../agent/citations/negation.js";
 import { termsOf } from "../../agent/citations/terms.js";
 import type { Piece } from "../../agent/evidence.js";
 import { shareIn } from "../wording.js";
@@ -16,9 +17,10 @@ export interface Checked {
 
 /** The share of a sentence's words that show where it came from, though too few to bear it out. */
 const LEAST_KINSHIP = 1 / 3;
-const QUOTED = /"([^"]+)"|“([^”]+)”|「([^」]+)」/g;
-/** It claims nothing by itself, and so stands or falls with the sentence after it. */
+const QUOTED = /"[^"]+"|“[^”]+”|「[^」]+」|『[^』]+』|«[^»]+»|(?<![a-z\d])['‘].+?['’](?![a-z\d])/gi;
+/** No source can bear it out, so it stands or falls with the sentence after it. */
 const VERDICT = /^\s*(?:(?:yes|no)[.!]\s|(?:是的?|不是)[。！])/i;
+const YES = /^(?:yes|是)/i;
 const LABEL = /^(?:\[\d+\] *)?\S+\.[a-z]{2,4}(?: p\.\d+)?(?::|$) *|^(?:answer|答案|回答)[:：] */i;
 
 const FAULTS: Record<Doubt["kind"], (words: string) => string> = {
@@ -34,7 +36,7 @@ export class Reviewer {
 
   constructor(
     private readonly pieces: Piece[],
-    question: string,
+    private readonly question: string,
   ) {
     this.matcher = new Matcher(pieces, question);
   }
@@ -49,7 +51,8 @@ export class Reviewer {
       .map(({ sentence, hints }, i) => {
         const { spans, doubt } = this.matcher.match(sentence, hints);
         const fault = doubt ? FAULTS[doubt.kind](doubt.words.join(", ")) : this.misquotation(sentence, spans);
-        return { text: i ? sentence : verdict + sentence, spans, fault };
+        const isBelied = YES.test(verdict) && differingDenial(sentence, this.question);
+        return { text: i || isBelied ? sentence : verdict + sentence, spans, fault };
       });
   }
 
@@ -62,7 +65,12 @@ export class Reviewer {
   private misquotation(sentence: string, spans: Span[]): string | undefined {
     const cited = this.pieces.filter((piece) => spans.some((span) => span.piece === piece));
     const wrong = [...sentence.matchAll(QUOTED)]
-      .map(([quoted]) => quoted.slice(1, -1).replace(/[.,;。，]$/, ""))
+      .map(([quoted]) =>
+        quoted
+          .slice(1, -1)
+          .trim()
+          .replace(/[.,;。，]$/, ""),
+      )
       .find((words) => !cited.some(({ text }) => oneLine(text).includes(words)));
     return wrong && `the passage does not have the words "${wrong}"`;
   }

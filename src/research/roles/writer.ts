@@ -42,11 +42,9 @@ export async function write(
   const reviewer = new Reviewer(pieces, question);
   const { prose: draft, end } = await consult(run, request);
   let sentences = withoutRepeats(reviewer.check(draft, end === "length"), ({ text }) => text);
-  const refusals = splitSentences(draft)
-    .filter(isRefusal)
-    .map((sentence) => sentence.trim());
+  const refusals = splitSentences(draft).filter(isRefusal).map(refusalAlone);
   if (mayRefuse(draft) && sentences.every(({ spans }) => !spans.length))
-    return { statements: [], refusals: [oneLine(draft)], isWhole: false };
+    return { statements: [], refusals: [question], isWhole: false };
 
   for (let round = 0; round < MOST_REVISIONS; round++) {
     const failed = sentences.filter(({ fault }) => fault);
@@ -86,6 +84,15 @@ export async function write(
     refusals,
     isWhole: sentences.length > 0 && !failed.length,
   };
+}
+
+/** A refusal is not reviewed, so it loses whatever it first claims, and marks that would point at other references. */
+function refusalAlone(sentence: string): string {
+  const clauses = sentence
+    .replace(/\s*\[\d+\]/g, "")
+    .split(/(?<=[,;] (?:(?:and|but) )?|[，；](?:但是?)?)(?!and |but |但)/);
+  const refusal = oneLine(clauses.slice(Math.max(0, clauses.findIndex(isRefusal))).join(""));
+  return refusal.charAt(0).toUpperCase() + refusal.slice(1);
 }
 
 /** Puts each new sentence that passes in a failed one's place: of the same source if there is one, else the first. */
