@@ -233,6 +233,7 @@ test.each([
 
 test.each([
   ["an amount that is the sum of others by chance", "Region,Sales\nNorth,10\n,20\n,30", [10, 20, 30]],
+  ["a product called Total", "Order,Product,Count\nA,Soap,1\nB,Gel,1\nC,Colgate Total,2", [1, 1, 2]],
   ["Chinese units", "姓名,金额\n张三,1.5万\n李四,２亿元\n王五,8000", [15_000, 2e8, 8000]],
   ["codes and a minus behind", "Item,Cost\na,USD 10\nb,20 USD\nc,5.50-", [10, 20, -5.5]],
   ["points between thousands", "Name;Betrag\na;1.200\nb;3.500\nc;800", [1200, 3500, 800]],

@@ -19,7 +19,7 @@ export interface Records {
   span: [number, number];
   /** Rows of totals were left out, or a sum would count everything twice. These are their numbers. */
   totals: number[];
-  /** The rows that are labelled as totals, but do not add up and were kept. */
+  /** The rows that are labelled as totals, but were kept. */
   suspects: number[];
   /** `unknown` are the rows with text, an error or an uncalculated formula in a column of amounts. */
   faults: { column: string; unknown: number[]; mixesCurrencies: boolean }[];

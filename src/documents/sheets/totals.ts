@@ -35,18 +35,23 @@ export function totalsIn(rows: GridRow[], values: Value[][]): { totals: Set<Grid
     const own = values[at]!;
     const words = wordsOf(own);
     const isLabelled = words.some((text) => WITHIN.test(text));
+    // A row that is filled in like the one before it is an entry, whatever its words: "Colgate Total".
+    const isSparse =
+      words.length === 1 ||
+      words.length < wordsOf(values[at - 1] ?? []).length ||
+      words.some((text) => BARE.test(text));
     const isBareFoot = at === last && at > 1 && unlabelled.length === 1 && unlabelled[0] === own;
     if (
       row.sumsColumn ||
       words.some((text) => SURE.test(text)) ||
       (words.length === 1 && BARE.test(words[0]!)) ||
-      ((isLabelled || isBareFoot) && addsUp(own))
+      (((isLabelled && isSparse) || isBareFoot) && addsUp(own))
     ) {
       totals.add(row);
       starts.push(now);
       return;
     }
-    if (isLabelled && (words.length === 1 || at === last || BARE.test(words[0]!))) suspects.push(row);
+    if (isLabelled && (isSparse || at === last || addsUp(own))) suspects.push(row);
     const sums = own.map(
       (value, column) => (now.sums[column] ?? 0) + (typeof value === "number" ? value : 0),
     );
