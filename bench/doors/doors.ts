@@ -43,6 +43,8 @@ export async function doors(work: string, set: string, chatModel: string): Promi
   for (const [name, open] of Object.entries(DOORS)) {
     const library = emptyLibrary(name);
     cpSync(input.library, library, { recursive: true });
+    // A copy feeds Chroma afresh.
+    await run(LECTERN, library, ["sync"]);
     columns[name] = await use(await open(library), input);
   }
   printColumns(columns);

@@ -35,8 +35,9 @@ export const openWindow: OpenDoor = async (library) => {
         await page.getByPlaceholder("The whole library").fill(basename(within));
         await page.getByRole("option").first().click();
       }
-      await until(page, `!(${has("main article")})`);
-      return time(() => box.fill(query), has("main article"));
+      await page.locator("main .empty").waitFor();
+      // The results before stay, beside a spinner, until the new ones come.
+      return time(() => box.fill(query), `${has("main article")} && !(${has("search .mantine-Loader-root")})`);
     },
     async ask(question, isFollowUp) {
       if (!isFollowUp) await goTo("N");

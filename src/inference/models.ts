@@ -34,7 +34,7 @@ export class Models {
     const [workers, size] = [{ module: "inference/onnx/worker", silenceMs: 120_000 }, workerCount()];
     this.pools = {
       query: new Pool(host, { ...workers, size: Math.min(size, MOST_QUERY_WORKERS), idleMs: 120_000 }),
-      passage: new Pool(host, { ...workers, size, idleMs: 15_000 }),
+      passage: new Pool(host, { ...workers, size, idleMs: 15_000, background: true }),
     };
     const convert = (folder: string) => this.pools.passage.run("now", (onnx) => onnx.convert(folder));
     this.installer = new Installer({ host, settings, activity, signal: this.closing.signal, convert });

@@ -67,6 +67,7 @@ export class Indexer {
       silenceMs: PARSER_SILENCE_MS,
       idleMs: PARSER_IDLE_MS,
       overtaking: true,
+      background: true,
     });
     this.reader = new Reader(store, settings, this.pool);
     this.vectorizer = new Vectorizer(parts, () => this.paused);

@@ -1,6 +1,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { writeFileSync } from "node:fs";
+import { getPriority } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
@@ -87,4 +88,19 @@ test("a worker caught in a loop still ends when its parent is killed", async () 
   expect(isRunning(pid)).toBe(true);
   parent.kill("SIGKILL");
   await eventually(() => expect(isRunning(pid)).toBe(false));
+});
+
+test("a background worker gives way to other processes, and an ordinary one does not", async () => {
+  const priorityOf = async (options) => getPriority(await poolOf(options).call("pid"));
+  expect(await priorityOf({})).toBe(getPriority());
+  expect(await priorityOf({ background: true })).toBe(Math.max(getPriority(), 10));
+});
+
+test("preparing starts every worker, and the work then goes to those", async () => {
+  const { pool, call } = poolOf({ size: 2 });
+  const prepared = [];
+  pool.prepare((worker) => (prepared.push(worker.pid()), worker.fail()));
+  const working = await Promise.all([call("pid"), call("pid")]);
+  expect(new Set(working)).toEqual(new Set(await Promise.all(prepared)));
+  expect(working[0]).not.toBe(working[1]);
 });

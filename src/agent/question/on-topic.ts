@@ -37,5 +37,5 @@ export function isOnTopic({ passages, signals, words }: SearchResult, among: num
     return Math.max(coverage, unweighted - 0.25) + 0.05 * length > 0.03 + 0.056 * size;
   const odds =
     8.6 * Math.log1p(keyword) - 4.3 * length + 4.8 * inEvidence + 16 * inTitle + 2 * openingInDocument;
-  return odds > 1.39 * size - 4.35;
+  return odds > 1.55 * size - 5.8;
 }

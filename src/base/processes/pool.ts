@@ -10,6 +10,8 @@ export interface PoolOptions {
   idleMs: number;
   /** For tasks that can take minutes: one that would wait only for less urgent ones gets a worker beyond `size`. */
   overtaking?: boolean;
+  /** Its workers take only the processor time that the window, a search and the chat model leave. */
+  background?: boolean;
 }
 
 const PRIORITIES = ["now", "soon", "later"] as const;
@@ -104,6 +106,8 @@ export class Pool<Module extends object> {
     const worker = startWorker<Module>(this.host, this.options.module, () => seat.timer?.refresh());
     const seat: Seat<Module> = { worker };
     this.seats.add(seat);
+    // One that is already lower, as under `nice`, is refused.
+    if (this.options.background) (worker as Worker<object>).remote.yieldToOthers().catch(() => {});
     void worker.exited.then(() => this.retire(seat));
     return seat;
   }

@@ -1,3 +1,4 @@
+import { constants, setPriority } from "node:os";
 import { pathToFileURL } from "node:url";
 import { createBirpc } from "birpc";
 import type { Channel } from "./host.js";
@@ -6,6 +7,12 @@ import type { Channel } from "./host.js";
 export interface Supervisor {
   alive(): void;
 }
+
+/** What every worker can be asked, besides its module's functions. */
+export const chores = {
+  /** For good: a process cannot raise its priority again. */
+  yieldToOthers: (): void => setPriority(constants.priority.PRIORITY_BELOW_NORMAL),
+};
 
 let supervisor: Supervisor | undefined;
 
@@ -27,7 +34,7 @@ export function serveWorker(module: string, channel: Channel): void {
       resolver:
         (name) =>
         async (...args: unknown[]) =>
-          (await loading)[name]!(...args),
+          (name === "yieldToOthers" ? chores[name] : (await loading)[name]!)(...args),
       eventNames: ["alive"],
     },
   );

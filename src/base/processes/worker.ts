@@ -1,14 +1,14 @@
 import { type BirpcReturn, createBirpc } from "birpc";
 import { packagePath } from "../package.js";
 import type { Host } from "./host.js";
-import type { Supervisor } from "./serve.js";
+import type { chores, Supervisor } from "./serve.js";
 
 /** The process ended, or was stopped for hanging, before it answered. */
 export class WorkerDied extends Error {}
 export class WorkerHung extends WorkerDied {}
 
 export interface Worker<Module extends object> {
-  remote: BirpcReturn<Module, Supervisor>;
+  remote: BirpcReturn<Module & typeof chores, Supervisor>;
   exited: Promise<void>;
   /** Ends the process. Calls in flight reject with `why`. */
   stop(why?: WorkerDied): Promise<void>;
@@ -21,7 +21,7 @@ export function startWorker<Module extends object>(
   alive: () => void = () => {},
 ): Worker<Module> {
   const child = host.spawn(packagePath(`dist/${module}.js`));
-  const remote = createBirpc<Module, Supervisor>(
+  const remote = createBirpc<Module & typeof chores, Supervisor>(
     { alive },
     { post: (message) => child.post(message), on: (receive) => child.listen(receive), timeout: -1 },
   );
