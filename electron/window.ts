@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { app, BrowserWindow, nativeTheme, screen } from "electron";
-import { z } from "zod";
+import * as z from "zod";
 import { packagePath } from "#core/base/package.js";
 import { showContextMenu } from "./menu.js";
 import { PAGE_URL } from "./security.js";

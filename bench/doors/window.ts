@@ -37,7 +37,10 @@ export const openWindow: OpenDoor = async (library) => {
       }
       await page.locator("main .empty").waitFor();
       // The results before stay, beside a spinner, until the new ones come.
-      return time(() => box.fill(query), `${has("main article")} && !(${has("search .mantine-Loader-root")})`);
+      return time(
+        () => box.fill(query),
+        `${has("main article")} && !(${has("search .mantine-Loader-root")})`,
+      );
     },
     async ask(question, isFollowUp) {
       if (!isFollowUp) await goTo("N");

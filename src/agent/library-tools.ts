@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { shown } from "./evidence.js";
 import { fitting } from "./loop/budget.js";
 import { type Tool, tool } from "./loop/tool.js";

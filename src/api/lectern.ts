@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { LecternError, toFailure } from "../base/errors.js";
 import type { Host } from "../base/processes/host.js";
 import { validate } from "../base/validate.js";

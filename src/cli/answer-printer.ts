@@ -1,7 +1,8 @@
 import type { CitedText, Turn } from "../agent/answer.js";
 import { withDoubts } from "../agent/chats/markdown.js";
 import type { Lectern } from "../api/lectern.js";
-import { inert, placeOf, print, styled, warn } from "./output.js";
+import { placeOf } from "../base/place.js";
+import { inert, print, styled, warn } from "./output.js";
 
 const NEAREST_CHARACTERS = 200;
 export const WORK = {

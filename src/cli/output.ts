@@ -15,19 +15,6 @@ export const warn = (message: string): void => void process.stderr.write(`${iner
 export const count = (amount: number, thing: string): string =>
   `${amount.toLocaleString("en")} ${thing}${amount === 1 ? "" : "s"}`;
 
-interface Placed {
-  path: string;
-  page: number | null;
-  slide?: number;
-  sheet?: string;
-  rows?: [number, number];
-}
-
-export function placeOf({ path, page, slide, sheet, rows }: Placed): string {
-  const within = [page && `page ${page}`, slide && `slide ${slide}`, sheet, rows && `rows ${rows.join("–")}`];
-  return [path, ...within].filter(Boolean).join(", ");
-}
-
 export function printSuggestion({ suggestedEmbedder }: { suggestedEmbedder: string | null }): void {
   if (!suggestedEmbedder) return;
   print("Much of this library is not in English. To find it by meaning too, and across languages, run:");

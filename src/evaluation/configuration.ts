@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { LecternError } from "../base/errors.js";
 import { validate } from "../base/validate.js";
 import { SEARCH_STAGES, type SearchStage } from "../search/ranking/plan.js";

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { McpServer } from "@modelcontextprotocol/server";
-import { z } from "zod";
+import * as z from "zod";
 import { fitting } from "../agent/loop/budget.js";
 import { documentPart, listPart } from "../agent/paging.js";
 import type { Lectern } from "../api/lectern.js";

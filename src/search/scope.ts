@@ -1,5 +1,5 @@
 import { extname } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { LecternError } from "../base/errors.js";
 import { canonicalPath } from "../base/paths.js";
 import type { SearchableFile } from "../store/files.js";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { scopeSchema } from "../search/scope.js";
 import type { Trace } from "./trace.js";
 

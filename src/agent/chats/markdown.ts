@@ -1,3 +1,4 @@
+import { placeOf } from "../../base/place.js";
 import type { Chat, Citation, Turn } from "../answer.js";
 import { CODE } from "../citations/claims.js";
 import { asMarkdown } from "../replies/phrases.js";
@@ -22,15 +23,9 @@ export function withDoubts(
   }, answer);
 }
 
-function sourceLine({ n, path, page, slide, sheet, quote, changed }: Citation): string {
-  const place = [
-    path,
-    page && `page ${page}`,
-    slide && `slide ${slide}`,
-    sheet,
-    changed && `${changed} since`,
-  ];
-  return `- [${n}] ${asMarkdown(place.filter(Boolean).join(", "))}${quote && `\n  > ${asMarkdown(quote)}`}`;
+function sourceLine({ n, quote, changed, ...where }: Citation): string {
+  const place = placeOf(where) + (changed ? `, ${changed} since` : "");
+  return `- [${n}] ${asMarkdown(place)}${quote && `\n  > ${asMarkdown(quote)}`}`;
 }
 
 export function chatAsMarkdown({ title, turns }: Chat): string {

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { messageOf } from "../../base/errors.js";
 import { validate } from "../../base/validate.js";
 import type { Picture, ToolCall, ToolSpec } from "../../inference/chat/chat-model.js";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { messageOf } from "../../base/errors.js";
 import type { TraceInput } from "../../traces/trace.js";
 import { shareKnown, termsOf } from "../citations/terms.js";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { messageOf } from "../../base/errors.js";
 import { estimateTokens } from "../../base/text/tokens.js";
 import { stepsOf } from "../../traces/recorder.js";

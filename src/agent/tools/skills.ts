@@ -1,6 +1,6 @@
 import { readdir, readFile, realpath, stat } from "node:fs/promises";
 import { basename, join, resolve, sep } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { messageOf } from "../../base/errors.js";
 import { packagePath } from "../../base/package.js";
 import { isWithin } from "../../base/paths.js";

@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { homedir } from "node:os";
-import { z } from "zod";
+import * as z from "zod";
 import type { Run } from "../loop/model-call.js";
 import { type Tool, tool } from "../loop/tool.js";
 import { SECRET_NAME } from "./secrets.js";

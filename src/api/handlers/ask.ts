@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { Question } from "../../agent/agent.js";
 import type { AnswerEvent, Turn } from "../../agent/answer.js";
 import { type Attachment, pictureOf } from "../../agent/tools/pictures.js";

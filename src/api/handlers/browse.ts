@@ -1,5 +1,5 @@
 import { readFile } from "node:fs/promises";
-import { z } from "zod";
+import * as z from "zod";
 import { LecternError, messageOf } from "../../base/errors.js";
 import { canonicalPath, onDisk } from "../../base/paths.js";
 import { startWorker } from "../../base/processes/worker.js";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { suggestModels } from "../../inference/ollama/pull.js";
 import { openaiUrl } from "../../inference/openai/client.js";
 import { keepKey } from "../../inference/openai/key.js";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { ChatSummary } from "../../agent/answer.js";
 import { chatAsMarkdown } from "../../agent/chats/markdown.js";
 import { canonicalPath } from "../../base/paths.js";

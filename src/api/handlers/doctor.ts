@@ -1,5 +1,5 @@
 import { statfsSync } from "node:fs";
-import { z } from "zod";
+import * as z from "zod";
 import { toFailure } from "../../base/errors.js";
 import type { Core } from "../core.js";
 import { handler } from "../handler.js";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { LecternError } from "../../base/errors.js";
 import { canonicalPath } from "../../base/paths.js";
 import { type AnswerMetrics, measureAnswers } from "../../evaluation/answers.js";

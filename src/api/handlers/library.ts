@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { canonicalPath } from "../../base/paths.js";
 import { partsOf } from "../../documents/parts.js";
 import { listedPath, remember } from "../../ingest/membership.js";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { explainPassage } from "../../search/explain.js";
 import { scopeSchema } from "../../search/scope.js";
 import { handler } from "../handler.js";

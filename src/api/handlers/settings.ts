@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { builtInModels, downloadBytes } from "../../inference/catalogue.js";
 import { handler } from "../handler.js";
 

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { suggestedEmbedder } from "../../search/suggestion.js";
 import type { Core } from "../core.js";
 import { handler } from "../handler.js";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { configSchema } from "../../agent/tools/mcp/config.js";
 import { listSkills } from "../../agent/tools/skills.js";
 import { parseJson } from "../../base/json-file.js";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { validate } from "../../base/validate.js";
 import { saveAsTest } from "../../evaluation/saved-question.js";
 import { traceSchema } from "../../traces/trace-schema.js";

@@ -2,7 +2,8 @@ import { text } from "node:stream/consumers";
 import type { Command } from "commander";
 import type { Lectern, Output } from "../../api/lectern.js";
 import type { LecternError } from "../../base/errors.js";
-import { count, inert, placeOf, print, printSuggestion, styled, warn } from "../output.js";
+import { placeOf } from "../../base/place.js";
+import { count, inert, print, printSuggestion, styled, warn } from "../output.js";
 import { withProgress } from "../progress.js";
 import { inSession } from "../session.js";
 

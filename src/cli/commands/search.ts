@@ -1,7 +1,8 @@
 import type { Command } from "commander";
 import type { Input, Output } from "../../api/lectern.js";
+import { placeOf } from "../../base/place.js";
 import { forEachLine } from "../batch.js";
-import { inert, placeOf, print, styled, warn } from "../output.js";
+import { inert, print, styled, warn } from "../output.js";
 import { scopeOf, type ScopeOptions, withScopeOptions } from "../scope-options.js";
 import { inSession } from "../session.js";
 

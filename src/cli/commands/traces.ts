@@ -2,7 +2,8 @@ import { readFile } from "node:fs/promises";
 import type { Command } from "commander";
 import { LecternError, messageOf } from "../../base/errors.js";
 import type { Replay, Step, Trace } from "../../traces/trace.js";
-import { count, inert, placeOf, print, styled } from "../output.js";
+import { placeOf } from "../../base/place.js";
+import { count, inert, print, styled } from "../output.js";
 import { inSession } from "../session.js";
 
 export function addTraceCommands(program: Command): void {

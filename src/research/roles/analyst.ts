@@ -1,5 +1,5 @@
 import { basename, dirname } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { agrees, type Figure } from "../../agent/citations/figures.js";
 import { type Span, spansOf } from "../../agent/citations/matcher.js";
 import { differingDenial } from "../../agent/citations/negation.js";

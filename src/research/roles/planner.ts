@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { clipped } from "../../agent/loop/budget.js";
 import type { ModelRun, Run } from "../../agent/loop/model-call.js";
 import { inLanguageOf } from "../../agent/prompt.js";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { Matcher } from "../../agent/citations/matcher.js";
 import { mentions, namesIn } from "../../agent/citations/names.js";
 import { termsOf } from "../../agent/citations/terms.js";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { type Numbered, plain, shown } from "../../agent/evidence.js";
 import { Budget, clipped, fitting, tokensOf } from "../../agent/loop/budget.js";
 import { callModel, type ModelRun } from "../../agent/loop/model-call.js";

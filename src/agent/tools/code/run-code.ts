@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { messageOf } from "../../../base/errors.js";
 import { withWorker } from "../../../base/processes/errand.js";
 import type { Host } from "../../../base/processes/host.js";

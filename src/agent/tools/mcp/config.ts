@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { isAbsolute } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { LecternError } from "../../../base/errors.js";
 import { hiding, SECRET_NAME } from "../secrets.js";
 

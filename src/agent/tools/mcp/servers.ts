@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { join } from "node:path";
 import type { CallToolResult } from "@modelcontextprotocol/client";
-import { z } from "zod";
+import * as z from "zod";
 import { LecternError, messageOf } from "../../../base/errors.js";
 import { JsonFile } from "../../../base/json-file.js";
 import type { SettingsFile } from "../../../settings/settings-file.js";
