@@ -43,11 +43,19 @@ export function Thumbnails({ pictures = [], onRemove }: Props) {
         <span key={i} className="row thumbnail">
           <button
             title={picture.name}
-            onClick={() => showDialog({ title: picture.name, size: "lg", content: <PictureView picture={picture} /> })}
+            onClick={() =>
+              showDialog({ title: picture.name, size: "lg", content: <PictureView picture={picture} /> })
+            }
           >
             <PictureView picture={picture} />
           </button>
-          {onRemove && <CloseButton size="sm" aria-label={t("chat.detach", { name: picture.name })} onClick={() => onRemove(i)} />}
+          {onRemove && (
+            <CloseButton
+              size="sm"
+              aria-label={t("chat.detach", { name: picture.name })}
+              onClick={() => onRemove(i)}
+            />
+          )}
         </span>
       ))}
     </div>

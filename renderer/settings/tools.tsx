@@ -12,7 +12,11 @@ import { act, call, refresh, useCall } from "../core/client.js";
 import { Section, TypedSetting } from "./fields.js";
 import { configure } from "./remote-servers.js";
 
-const EXAMPLE = JSON.stringify({ mcpServers: { notes: { command: "npx", args: ["-y", "…"] }, weather: { url: "https://…" } } }, null, 2);
+const EXAMPLE = JSON.stringify(
+  { mcpServers: { notes: { command: "npx", args: ["-y", "…"] }, weather: { url: "https://…" } } },
+  null,
+  2,
+);
 
 const thenList = (change: Promise<unknown>) => void change.then(() => refresh("mcpServers"));
 
@@ -27,7 +31,9 @@ export function Tools({ settings }: { settings: Settings }) {
     <Section title={t("tools.title")}>
       <p className="faint">{t("tools.hint")}</p>
       <Notices notices={error ? [error.message] : []} />
-      {servers?.map((server) => <Server key={server.name} server={server} />)}
+      {servers?.map((server) => (
+        <Server key={server.name} server={server} />
+      ))}
       <div className="row">
         <p className="faint grow">{servers?.length === 0 && t("tools.none")}</p>
         {!!servers?.length && (
@@ -35,7 +41,11 @@ export function Tools({ settings }: { settings: Settings }) {
             {t("tools.check")}
           </Button>
         )}
-        <Button size="xs" variant="default" onClick={() => showDialog({ title: t("tools.add"), size: "lg", content: <AddServers /> })}>
+        <Button
+          size="xs"
+          variant="default"
+          onClick={() => showDialog({ title: t("tools.add"), size: "lg", content: <AddServers /> })}
+        >
           {t("tools.add")}
         </Button>
       </div>
@@ -56,7 +66,11 @@ function AddServers() {
   const [state, setState] = useState<{ isBusy?: boolean; fault?: string }>({});
   function add() {
     setState({ isBusy: true });
-    thenList(call("addMcpServers", { config }).then(closeDialog, ({ message }: Error) => setState({ fault: message })));
+    thenList(
+      call("addMcpServers", { config }).then(closeDialog, ({ message }: Error) =>
+        setState({ fault: message }),
+      ),
+    );
   }
   return (
     <div className="stack">
@@ -82,7 +96,12 @@ function AddServers() {
 
 function Server({ server: { name, target, enabled, tools, failure } }: { server: McpServer }) {
   async function remove() {
-    const question = { title: t("tools.remove", { name }), message: t("tools.removeMessage"), action: t("library.remove"), danger: true };
+    const question = {
+      title: t("tools.remove", { name }),
+      message: t("tools.removeMessage"),
+      action: t("library.remove"),
+      danger: true,
+    };
     if (await confirm(question)) await act("removeMcpServer", { name });
   }
   return (
@@ -103,7 +122,11 @@ function Server({ server: { name, target, enabled, tools, failure } }: { server:
         .map(({ name }) => (
           <div key={name} className="row">
             <p className="verbatim grow">{t("tools.always", { name })}</p>
-            <Button size="compact-xs" variant="default" onClick={() => thenList(act("revokeAlways", { name }))}>
+            <Button
+              size="compact-xs"
+              variant="default"
+              onClick={() => thenList(act("revokeAlways", { name }))}
+            >
               {t("tools.revoke")}
             </Button>
           </div>
@@ -125,7 +148,8 @@ function Server({ server: { name, target, enabled, tools, failure } }: { server:
 export function Skills({ settings: { skillFolders, disabledSkills } }: { settings: Settings }) {
   const list = useCall("skills", {}).data;
   const change = (changes: Partial<Settings>) => void configure(changes).then(() => refresh("skills"));
-  const addFolders = (paths: string[]) => paths.length && change({ skillFolders: [...new Set([...skillFolders, ...paths])] });
+  const addFolders = (paths: string[]) =>
+    paths.length && change({ skillFolders: [...new Set([...skillFolders, ...paths])] });
   return (
     <Section title={t("skills.title")}>
       {list?.skills.map(({ name, description, enabled }) => (
@@ -134,19 +158,33 @@ export function Skills({ settings: { skillFolders, disabledSkills } }: { setting
           label={name}
           description={description}
           checked={enabled}
-          onChange={() => change({ disabledSkills: enabled ? [...disabledSkills, name] : disabledSkills.filter((other) => other !== name) })}
+          onChange={() =>
+            change({
+              disabledSkills: enabled
+                ? [...disabledSkills, name]
+                : disabledSkills.filter((other) => other !== name),
+            })
+          }
         />
       ))}
       <Notices notices={list?.notices} />
       {skillFolders.map((folder) => (
         <div key={folder} className="row">
           <p className="faint verbatim grow">{folder}</p>
-          <IconButton icon={X} label={t("skills.removeFolder")} onClick={() => change({ skillFolders: skillFolders.filter((other) => other !== folder) })} />
+          <IconButton
+            icon={X}
+            label={t("skills.removeFolder")}
+            onClick={() => change({ skillFolders: skillFolders.filter((other) => other !== folder) })}
+          />
         </div>
       ))}
       <div className="row">
         <p className="faint grow">{t("skills.hint")}</p>
-        <Button size="xs" variant="default" onClick={() => void pickPaths("folders", t("skills.addFolder")).then(addFolders)}>
+        <Button
+          size="xs"
+          variant="default"
+          onClick={() => void pickPaths("folders", t("skills.addFolder")).then(addFolders)}
+        >
           {t("skills.addFolder")}
         </Button>
       </div>
