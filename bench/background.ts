@@ -24,6 +24,8 @@ const cpuMsOf = (pids: string[]) =>
 export async function background(work: string, set: string): Promise<void> {
   const library = join(work, "library");
   const dataSet = layOut(set, work);
+  const helps = [];
+  while (helps.length < HELP_RUNS) helps.push((await run(LECTERN, library, ["--help"])).seconds * 1000);
   const server = await serve(library);
   const figures: Record<string, number | undefined> = {};
   try {
@@ -55,7 +57,5 @@ export async function background(work: string, set: string): Promise<void> {
   } finally {
     await server.close();
   }
-  const helps = [];
-  while (helps.length < HELP_RUNS) helps.push((await run(LECTERN, library, ["--help"])).seconds * 1000);
   printColumns({ Lectern: { ...figures, "`lectern --help`, median ms": median(helps) } });
 }

@@ -8,7 +8,7 @@ import { figure, median, percentile, printTable } from "./table.js";
 
 type Figures = Record<string, number | undefined>;
 
-const QUESTIONS = 40;
+const QUESTIONS = 30;
 
 /** Indexes and searches one data set with Lectern and then with the other engine, from cold starts. Given a model, each also answers. */
 export async function sideBySide(work: string, set: string, model?: string, other?: Engine): Promise<void> {

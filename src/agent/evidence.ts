@@ -1,9 +1,11 @@
-import { basename } from "node:path";
+import { basename, sep } from "node:path";
 import { GAP, type Passage } from "../search/result.js";
 
 export interface Numbered {
   n: number;
   passage: Passage;
+  /** Its file's, with the folders that tell it from another of that name, such as 2023/report.pdf. */
+  name: string;
 }
 
 /** An unbroken stretch of a passage, or a tool's result, that a sentence can rest on. */
@@ -35,10 +37,11 @@ export class Evidence {
 
   /** `isNew` is false for a passage whose every word was here before. */
   add(passages: Passage[]): (Numbered & { isNew: boolean })[] {
+    for (const { path } of passages) this.files.add(path);
     return passages.map((passage) => {
       const n = this.numbers.get(passage.id) ?? this.numbers.size + 1;
       this.numbers.set(passage.id, n);
-      this.files.add(passage.path);
+      const numbered = { n, passage, name: nameAmong(passage.path, this.files) };
       const known = this.pieces.filter(
         ({ sources: [source] }) => source && mayOverlap(source.passage, passage),
       );
@@ -50,8 +53,8 @@ export class Evidence {
       );
       const isKnown = (text: string) => known.some((piece) => piece.text.includes(text));
       const fresh = texts.filter((text) => text && !isKnown(text));
-      this.pieces.push(...fresh.map((text) => ({ text, head, sources: [{ n, passage }] })));
-      return { n, passage, isNew: fresh.length > 0 };
+      this.pieces.push(...fresh.map((text) => ({ text, head, sources: [numbered] })));
+      return { ...numbered, isNew: fresh.length > 0 };
     });
   }
 
@@ -78,13 +81,26 @@ export class Evidence {
   }
 }
 
-export function labelOf({ path, page, slide, sheet }: Passage): string {
-  return [basename(path), page && `p.${page}`, slide && `slide ${slide}`, sheet].filter(Boolean).join(" ");
+function nameAmong(path: string, paths: Set<string>): string {
+  const namesakes = [...paths].filter((other) => other !== path && basename(other) === basename(path));
+  const parts = path.split(sep);
+  const name = [parts.pop()];
+  while (parts.length && namesakes.some((other) => other.endsWith(sep + name.join(sep))))
+    name.unshift(parts.pop());
+  return name.join("/");
+}
+
+export function labelOf({ name, passage: { page, slide, sheet } }: Numbered): string {
+  return [name, page && `p.${page}`, slide && `slide ${slide}`, sheet].filter(Boolean).join(" ");
 }
 
 /** A document must not be able to spell a chat template's own tokens. */
 export const plain = (text: string) => text.replaceAll("<|", "< |");
 
 /** A passage as a model reads it. */
-export const shown = ({ n, passage }: Numbered): string =>
-  plain(`[${n}] ${[labelOf(passage), passage.headings?.at(-1)].filter(Boolean).join(": ")}\n${passage.text}`);
+export const shown = (numbered: Numbered): string => {
+  const { n, passage } = numbered;
+  return plain(
+    `[${n}] ${[labelOf(numbered), passage.headings?.at(-1)].filter(Boolean).join(": ")}\n${passage.text}`,
+  );
+};

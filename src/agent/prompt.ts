@@ -72,7 +72,7 @@ export function openingOf(
     const kept = tokens <= room ? whole : evidence.length ? "" : clipped(whole, room);
     if (kept) evidence.push(kept);
     if (kept !== whole)
-      leftOut.push({ what: "passage", label: `[${numbered.n}] ${labelOf(numbered.passage)}`, tokens });
+      leftOut.push({ what: "passage", label: `[${numbered.n}] ${labelOf(numbered)}`, tokens });
     room -= estimateTokens(kept);
   }
 

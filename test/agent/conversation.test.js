@@ -73,6 +73,16 @@ test("the best passage stands next to the question", async () => {
   expect(shown).toEqual(numbers.toReversed().map((n) => `[${n}]`));
 });
 
+test("files of one name are told apart by their folders", async () => {
+  const files = {
+    "2023/a/report.txt": "Revenue was 5 million.",
+    "2024/a/report.txt": "Revenue was 7 million.",
+  };
+  const { ask, server } = await agentWith({ files, replies: ["In 2024, revenue was 7 million."] });
+  expect((await ask("What was the revenue?")).sentences).toMatchObject([{ supported: true }]);
+  expect(promptOf(server.requests[0])).toContain("] 2023/a/report.txt\nRevenue was 5 million.");
+});
+
 test("a file to summarise may be named loosely, and any other subject is searched by itself", async () => {
   const files = { ...DOCUMENTS, "x1.md": "# Home insurance policy\n\nThe excess is 250 pounds." };
   const { ask } = await agentWith({ files, replies: () => "The excess is 250 pounds." });

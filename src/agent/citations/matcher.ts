@@ -1,4 +1,3 @@
-import { basename } from "node:path";
 import { languageOf } from "../../base/text/language.js";
 import { splitSentences } from "../../base/text/sentences.js";
 import { isUnspaced } from "../../base/text/words.js";
@@ -60,8 +59,8 @@ function wordingOf(text: string): { terms: string[]; figures: Figure[] } {
 
 const surroundingsOf = ({ text, head, sources }: Piece) =>
   [
-    ...sources.flatMap(({ passage: { path, title, sheet, headings = [], text } }) => [
-      basename(path),
+    ...sources.flatMap(({ name, passage: { title, sheet, headings = [], text } }) => [
+      name,
       title,
       sheet,
       ...headings,

@@ -17,7 +17,8 @@ const LEAST_LIKENESS = { judged: 0.4, alone: 0.6 };
 
 const reply = z.object({ verdict: z.enum(["unrelated", "comparable", "contradictory"]) });
 
-const passageOf = ({ piece }: Span) => piece.sources[0]!.passage;
+const sourceOf = ({ piece }: Span) => piece.sources[0]!;
+const passageOf = (span: Span) => sourceOf(span).passage;
 
 /**
  * Sets side by side the sentences of different documents that say much the same with other figures, or with a denial.
@@ -93,7 +94,7 @@ function areOfOneTime(group: Span[]): boolean {
   const yearsIn = (text: string) => text.match(/(?<!\d)(?:19|20)\d\d(?![\d-]*n?CoV|\d)/gi)?.join();
   const times = group.flatMap((span) => {
     const passage = passageOf(span);
-    const named = `${labelOf(passage)} ${passage.title ?? ""}`;
+    const named = `${labelOf(sourceOf(span))} ${passage.title ?? ""}`;
     return yearsIn(span.text) ?? yearsIn(named) ?? yearsIn(basename(dirname(passage.path))) ?? [];
   });
   return new Set(times).size <= 1;
@@ -103,7 +104,7 @@ async function judge(run: ModelRun, group: Span[]) {
   const written = await consultFor(run, reply, {
     purpose: "analyse",
     instruction:
-      `${group.map((span) => `${labelOf(passageOf(span))}: ${span.text}`).join("\n")}\n\n` +
+      `${group.map((span) => `${labelOf(sourceOf(span))}: ${span.text}`).join("\n")}\n\n` +
       'Are these statements "unrelated", "comparable" (one measure, for different things or times), ' +
       'or "contradictory" (they cannot all be true)? Reply as JSON: {"verdict":"…"}',
     maxTokens: 20,

@@ -195,7 +195,7 @@ class Researcher {
   private async lookWithTools(run: ModelRun, wanted: string): Promise<void> {
     const { pieces } = this.reading.evidence;
     const known = pieces.length;
-    const seen = [...new Set(this.passages.map(({ passage }) => labelOf(passage)))].join(", ");
+    const seen = [...new Set(this.passages.map(labelOf))].join(", ");
     const content = `Find: ${wanted}\nA search in these words found nothing new.${seen && ` Seen so far: ${seen}`}`;
     await runLoop(
       { ...run, settings: { ...run.settings, maxSteps: Math.min(TOOL_STEPS, run.settings.maxSteps) } },
