@@ -7,8 +7,8 @@ import { layOut } from "./data-set.js";
 import { LECTERN, run } from "./processes.js";
 import { Generator } from "./scale/generator.js";
 import { grow } from "./scale/library.js";
-import { type Figures, measure } from "./scale/measure.js";
-import { figure, printTable } from "./table.js";
+import { measure } from "./scale/measure.js";
+import { figure, type Figures, printTable } from "./table.js";
 
 const program = new Command("npm run bench:scale --")
   .argument("<set>", "a data set with queries, whose text and vectors the libraries imitate")

@@ -4,9 +4,7 @@ import type { Output } from "../src/api/lectern.js";
 import { packagePath } from "../src/base/package.js";
 import { type DataSet, evenSample, layOut } from "./data-set.js";
 import { bytesIn, type Engine, LECTERN, run } from "./processes.js";
-import { figure, median, percentile, printTable } from "./table.js";
-
-type Figures = Record<string, number | undefined>;
+import { figure, type Figures, median, percentile, printTable } from "./table.js";
 
 const QUESTIONS = 30;
 

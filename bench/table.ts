@@ -1,3 +1,5 @@
+export type Figures = Record<string, number | undefined>;
+
 export const figure = (value: number | undefined): string =>
   value === undefined ? "" : value.toLocaleString("en", { maximumSignificantDigits: 3 });
 
@@ -12,7 +14,7 @@ export function printTable(head: string[], rows: string[][]): void {
 export const median = (values: number[]): number | undefined => percentile(values, 0.5);
 
 /** A column for each key, and a row for each figure that any column has. */
-export function printColumns(columns: Record<string, Record<string, number | undefined>>): void {
+export function printColumns(columns: Record<string, Figures>): void {
   const all = Object.values(columns);
   printTable(
     ["", ...Object.keys(columns)],

@@ -4,7 +4,7 @@ import { openLectern, type Output } from "../../src/api/lectern.js";
 import { nodeHost } from "../../src/base/processes/node-host.js";
 import { type DataSet, layOut, withQueries } from "../data-set.js";
 import { LECTERN, run } from "../processes.js";
-import { median, printColumns } from "../table.js";
+import { type Figures, median, printColumns } from "../table.js";
 import { openCli } from "./cli.js";
 import type { Door, OpenDoor } from "./door.js";
 import { openHttp } from "./http.js";
@@ -17,8 +17,6 @@ const QUESTIONS = 3;
 const FOLLOW_UP = "Why is that so?";
 /** The turns of the long chat, and the searches of the big trace. */
 const LENGTH = 200;
-
-type Figures = Record<string, number | undefined>;
 
 /** What each door is given to work on. */
 interface Input extends DataSet {

@@ -7,12 +7,10 @@ import { Searcher } from "../../src/search/searcher.js";
 import { VectorIndex } from "../../src/store/vector-index.js";
 import { unit } from "../../src/store/vector-math.js";
 import { LECTERN, run } from "../processes.js";
-import { percentile } from "../table.js";
+import { type Figures, median, percentile } from "../table.js";
 import type { Generator } from "./generator.js";
 import { withLanceDb } from "./lancedb.js";
 import { EXTRA, loadOf, pathOf, ROOT, write } from "./library.js";
-
-export type Figures = Record<string, number | undefined>;
 
 interface Subject {
   folder: string;
@@ -37,7 +35,6 @@ const SCOPES = {
   "a tenth": join(ROOT, "0"),
 };
 
-const median = (values: number[]) => percentile(values, 0.5);
 const mean = (values: number[]) => values.reduce((sum, value) => sum + value, 0) / values.length;
 const shareFound = (wanted: number[], found: number[]) =>
   mean(wanted.map((id) => Number(found.includes(id))));

@@ -1,3 +1,5 @@
+import { chineseWordsOf } from "./terms.js";
+
 const SURNAMES =
   "王李张刘陈杨黄赵吴周徐孙马朱胡郭何林罗郑梁谢宋唐许韩冯邓曹彭曾肖田董袁潘蒋蔡余杜叶程苏魏吕丁沈姚卢姜崔钟谭陆汪范金石廖贾夏韦傅白邹孟熊秦邱江尹薛段雷侯龙史陶黎贺顾毛郝龚邵钱严戴莫孔汤萧";
 const PLACES =
@@ -15,14 +17,13 @@ const SOUNDS = /[斯尔克姆兹洛纳罗尼亚拉蒂迪莱曼弗奥瓦卡塔娜
 const GRAMMAR =
   "的了是在和与及或被把有为由于从向对以而也都就还又其之该此这那它他她们等中上下后前时所将会能可要并但即则叫称名指共约个年月日过到着";
 
-let chinese: { places: RegExp; segmenter: Intl.Segmenter } | undefined;
+let places: RegExp | undefined;
 
-function chineseTools() {
+function placePattern(): RegExp {
   const regions = new Intl.DisplayNames("zh", { type: "region", fallback: "none" });
   const letters = [..."ABCDEFGHIJKLMNOPQRSTUVWXYZ"];
   const countries = letters.flatMap((first) => letters.flatMap((second) => regions.of(first + second) ?? []));
-  const places = new RegExp([...countries, ...PLACES.split(" ")].join("|"), "g");
-  return { places, segmenter: new Intl.Segmenter("zh", { granularity: "word" }) };
+  return new RegExp([...countries, ...PLACES.split(" ")].join("|"), "g");
 }
 
 /**
@@ -30,10 +31,10 @@ function chineseTools() {
  * the source lacks, and keeps those that look like one: by a surname, an ending, foreign sounds or title marks.
  */
 export function chineseNamesLacking(sentence: string, source: string): string[] {
-  const { places, segmenter } = (chinese ??= chineseTools());
+  places ??= placePattern();
   const known = [...(sentence.match(places) ?? []), ...(sentence.match(/(?<=《)[^《》]+(?=》)/g) ?? [])];
   const names = known.filter((name) => !source.includes(name));
-  const pieces = [...segmenter.segment(sentence)];
+  const pieces = chineseWordsOf(sentence);
   const isLacking = ({ segment, index }: Intl.SegmentData) =>
     /^[\p{Script=Han}·]+$/u.test(segment) &&
     (segment.length > 1

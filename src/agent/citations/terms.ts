@@ -24,10 +24,14 @@ export const shareKnown = (terms: string[], known: Set<string>): number =>
 
 let segmenter: Intl.Segmenter | undefined;
 
+/** A Chinese text cut into a dictionary's words. */
+export const chineseWordsOf = (text: string): Intl.SegmentData[] => [
+  ...(segmenter ??= new Intl.Segmenter("zh", { granularity: "word" })).segment(text),
+];
+
 /** Chinese is matched by pairs of characters. One that spans two words tells only of their order. */
 export function seamsOf(text: string): (term: string) => boolean {
   if (!isUnspaced(text)) return () => false;
-  segmenter ??= new Intl.Segmenter("zh", { granularity: "word" });
-  const withinWords = new Set([...segmenter.segment(text)].flatMap(({ segment }) => wordsOf(segment)));
+  const withinWords = new Set(chineseWordsOf(text).flatMap(({ segment }) => wordsOf(segment)));
   return (term) => isUnspaced(term) && !withinWords.has(term);
 }
