@@ -26,6 +26,8 @@ export interface SearchRequest {
   without?: SearchStage[];
   /** A passage to score and to list among the candidates, however poorly it does. */
   include?: number;
+  /** Stops it before the reranker's next round. */
+  signal?: AbortSignal;
 }
 
 interface Parts {
@@ -78,7 +80,11 @@ export class Searcher {
     };
   }
 
-  private async rank(plan: Plan, { topK, include }: SearchRequest, report: Report): Promise<Contender[]> {
+  private async rank(
+    plan: Plan,
+    { topK, include, signal }: SearchRequest,
+    report: Report,
+  ): Promise<Contender[]> {
     const { store, settings, models } = this.parts;
     const usesVectors = plan.uses("vectors") && settings.current.embedder !== "none";
     const reranker = plan.uses("reranking") ? models.reranker(settings.current.reranker) : undefined;
@@ -92,6 +98,7 @@ export class Searcher {
         return timed(report, "keyword", () => gather(store, plan, topK ?? 0));
       }),
     ]);
+    signal?.throwIfAborted();
     report.vectorIndex = meaning?.via;
 
     const contenders = contendersFor(store, [
@@ -103,7 +110,8 @@ export class Searcher {
     for (const contender of contenders) contender.cosine = cosines?.get(contender.passage.id);
     await timed(report, "fusion", () => fuse(contenders, plan, gathered, meaning?.weight ?? 0));
 
-    if (reranker) await optional(report, "rerank", () => rerank(contenders, plan, reranker, topK ?? 1));
+    if (reranker)
+      await optional(report, "rerank", () => rerank(contenders, plan, reranker, { topK, signal }));
     return contenders;
   }
 }

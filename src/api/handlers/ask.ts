@@ -92,7 +92,7 @@ export const askHandlers = {
     return answer(core, { question, chatId, scope, replaces }, rest);
   }),
 
-  /** Stops the question, replay or pull that was started with this id. */
+  /** Stops the question, search, replay or pull that was started with this id. */
   stop: handler(z.object({ runId: z.string() }), ({ runId }, { runs }) => ({ stopped: runs.stop(runId) })),
 
   /** While the user types: loads the models, and has the server read the start of the prompt. It never fails. */

@@ -5,8 +5,13 @@ import { handler } from "../handler.js";
 
 export const searchHandlers = {
   search: handler(
-    scopeSchema.extend({ query: z.string(), topK: z.int().min(1).max(1000).optional() }),
-    ({ query, topK, ...scope }, { searcher }) => searcher.search({ query, scope, topK }),
+    scopeSchema.extend({
+      query: z.string(),
+      topK: z.int().min(1).max(1000).optional(),
+      runId: z.string().optional(),
+    }),
+    ({ query, topK, runId, ...scope }, { runs, searcher }) =>
+      runs.track(runId, (signal) => searcher.search({ query, scope, topK, signal })),
   ),
 
   /** "Why not this passage?": runs a search again with one passage put forward, and says how it fared. */

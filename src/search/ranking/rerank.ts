@@ -26,7 +26,7 @@ export async function rerank(
   contenders: Contender[],
   plan: Plan,
   reranker: Reranker,
-  wanted: number,
+  { topK: wanted = 1, signal }: { topK?: number; signal?: AbortSignal },
 ): Promise<void> {
   const shortlist = contenders
     .slice(0, MOST_READ)
@@ -37,6 +37,7 @@ export async function rerank(
   while (logits.length < shortlist.length) {
     const bar = logits.map((logit, i) => blend(shortlist[i]!, logit)).sort((a, b) => b - a)[wanted - 1];
     if (bar !== undefined && blend(shortlist[logits.length]!, HOPEFUL_LOGIT) < bar) break;
+    signal?.throwIfAborted();
     const round = shortlist.slice(logits.length, logits.length + (logits.length ? LATER_ROUND : FIRST_ROUND));
     logits.push(
       ...(await reranker.score(
