@@ -28,12 +28,15 @@ describe("encodings", () => {
     expect(await readLines(encode(text, encoding), "a.txt")).toEqual([text]);
   });
 
-  test.each(["gbk", "big5"])("a few words of %s over many rows of numbers", async (encoding) => {
-    const lines = await readLines(
-      encode(`日期,收入,支出\n${"2027-01-31,12,14\n".repeat(500)}`, encoding),
-      "a.csv",
-    );
-    expect(lines[0]).toBe("^ 日期 | 收入 | 支出");
+  test.each([
+    ["gbk", "日期,收入,支出"],
+    ["gbk", "月份,销售额,利润"],
+    ["big5", "日期,收入,支出"],
+    ["big5", "學號,語文,數學"],
+    ["windows-1252", "Day,Rent in €,Heating"],
+  ])("a header in %s over many rows of numbers: %s", async (encoding, header) => {
+    const file = encode(`${header}\n${"2027-01-31,12,14\n".repeat(500)}`, encoding);
+    expect((await readLines(file, "a.csv"))[0]).toBe(`^ ${header.replaceAll(",", " | ")}`);
   });
 
   test.each(["utf-8", "gbk"])("%s after a long start in ASCII", async (encoding) => {
