@@ -82,6 +82,8 @@ test.each([
   ],
   ["各地区的销售额是多少？", "华北的销售额为1200万元。", "华北地区的销售额为1200万元。", undefined],
   ["", "Latin America grew fastest. South Asia shrank.", "Growth was fastest in South America.", "name"],
+  ["", "The trial ran in Norway.", "The passage states that the trial ran in Norway.", undefined],
+  ["", "全年产值为3万亿元。", "全年产值为三万亿元。", undefined],
   ["", "The trial ran in the United Kingdom.", "The trial ran in the United States.", "name"],
 ])("asked %j of %j, %j has the doubt %s", (question, text, sentence, kind) => {
   const evidence = new Evidence();

@@ -98,6 +98,42 @@ test("a model without native calls computes what no search finds, and its prompt
   expect(promptOf(server.requests.at(-1))).not.toMatch(/run_code|Today|skill/);
 });
 
+test.each([
+  ["printed beside a table", 'table("sales.csv"); print("Yearly rent: 20,500")', "20,500", false],
+  ["printed beside a real one", "({ months: 1577 * 12, yearlyRent: 20500 })", "20,500", false],
+  ["printed, though it looks like a year", 'table("sales.csv"); 1950', "1950", false],
+  [
+    "computed, and printed beside its input",
+    'print("Yearly rent at", 1577, "is", 1577 * 12)',
+    "18,924",
+    true,
+  ],
+  ["a count that is also in the code", 'table("sales.csv").slice(0, 2).length', "2", true],
+])("whether a figure is supported that is %s", async (_, text, figure, supported) => {
+  const { use } = await agentWithUser({ files: { ...DOCUMENTS, "sales.csv": SALES } });
+  const answer = `The yearly rent is ${figure} euros.`;
+  expect(await use("Calculate the yearly rent", code(text), { answer })).toMatchObject({
+    step: { outcome: "ok" },
+    sentences: [{ supported }],
+  });
+});
+
+test.each([
+  ["console.log(7000001)", "The parcel weighs 7,000,001 grams."],
+  ["7", "The parcel weighs 7 grams."],
+  ["1700 * 13", "The parcel weighs 22,100 grams."],
+  ['print("The parcel is heavy")', "The parcel is heavy."],
+])(
+  "code that takes nothing from the question or the documents supports nothing: %s",
+  async (text, answer) => {
+    const { use } = await agentWithUser();
+    expect(await use("Calculate what the parcel weighs", code(text), { answer })).toMatchObject({
+      step: { outcome: "ok" },
+      sentences: [{ supported: false }],
+    });
+  },
+);
+
 test("code has limits, no way out, and errors that say how to mend it", async () => {
   const { use, lectern } = await agentWithUser({ files: { ...DOCUMENTS, "sales.csv": SALES } });
   const result = async (text) => (await use("Calculate the rent", code(text))).step.observation;

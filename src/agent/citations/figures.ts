@@ -13,17 +13,8 @@ export interface Figure {
 }
 
 const SCALES: Record<string, number> = {
-  ...{
-    hundred: 1e2,
-    thousand: 1e3,
-    million: 1e6,
-    billion: 1e9,
-    trillion: 1e12,
-    k: 1e3,
-    m: 1e6,
-    mn: 1e6,
-    bn: 1e9,
-  },
+  ...{ hundred: 1e2, thousand: 1e3, million: 1e6, billion: 1e9, trillion: 1e12 },
+  ...{ k: 1e3, m: 1e6, mn: 1e6, bn: 1e9 },
   ...{ 十: 10, 百: 1e2, 千: 1e3, 万: 1e4, 百万: 1e6, 千万: 1e7, 亿: 1e8, 万亿: 1e12 },
 };
 const SMALL =
@@ -51,7 +42,8 @@ function hanValue(numeral: string): number {
     const scale = SCALES[character];
     if (!scale) digits = digits * 10 + HAN_DIGITS.indexOf(character);
     else if (scale < 1e4) [group, digits] = [group + (digits || 1) * scale, 0];
-    else [total, group, digits] = [total + (group + digits) * scale, 0, 0];
+    else if (scale === 1e4) [total, group, digits] = [total + (group + digits) * scale, 0, 0];
+    else [total, group, digits] = [(total + group + digits) * scale, 0, 0];
   }
   return total + group + digits;
 }
@@ -105,6 +97,13 @@ export function figuresIn(given: string): Figure[] {
     };
   });
 }
+
+/** `figures` are some of the text's own, in order. */
+export const withoutFigures = (text: string, figures: Figure[]): string =>
+  figures.reduceRight(
+    (rest, { index, text }) => `${rest.slice(0, index)} ${rest.slice(index + text.length)}`,
+    text,
+  );
 
 /** What a unit line such as "in millions" multiplies a passage's figures by. */
 export const scalesIn = (text: string): number[] =>

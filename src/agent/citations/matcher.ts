@@ -4,7 +4,7 @@ import { isUnspaced } from "../../base/text/words.js";
 import type { Doubt } from "../answer.js";
 import type { Piece } from "../evidence.js";
 import { doubtAbout } from "./doubts.js";
-import { agrees, type Figure, figuresIn, scalesIn } from "./figures.js";
+import { agrees, type Figure, figuresIn, scalesIn, withoutFigures } from "./figures.js";
 import { seamsOf, shareKnown, termsOf } from "./terms.js";
 
 /** One sentence of the evidence. */
@@ -48,12 +48,7 @@ const isMatchedByValue = ({ spelt, value }: Figure) => !spelt || value > 100;
 
 function wordingOf(text: string): { terms: string[]; figures: Figure[] } {
   const figures = figuresIn(text);
-  const blanked = figures
-    .filter(isMatchedByValue)
-    .reduceRight(
-      (rest, { index, text }) => `${rest.slice(0, index)} ${rest.slice(index + text.length)}`,
-      text,
-    );
+  const blanked = withoutFigures(text, figures.filter(isMatchedByValue));
   return { terms: [...new Set(termsOf(blanked))], figures };
 }
 

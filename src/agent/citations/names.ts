@@ -20,9 +20,7 @@ export function namesIn(sentence: string): Name[] {
   return words.flatMap(({ 0: text, index }, i) => {
     const isCode = /.\p{Lu}|\p{L}-?\d/u.test(text);
     const opening = !isCode && /(^|[:|.!?])[^\p{L}\d]*$/u.test(sentence.slice(0, index));
-    // As a word, "states" only frames an answer.
-    const isTelling = termsOf(text).length > 0 || (text === "States" && !opening);
-    if (!isCode && !(/^\p{Lu}./u.test(text) && isTelling)) return [];
+    if (!isCode && !(/^\p{Lu}./u.test(text) && termsOf(text).length > 0)) return [];
     // "Later, …" is no name.
     if (opening && /^[,:]|^\*/.test(sentence.slice(index + text.length))) return [];
     return { text, before: neighbour(i - 1), after: neighbour(i + 1), opening };

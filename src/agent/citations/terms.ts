@@ -6,14 +6,15 @@ import { isUnspaced, wordsOf } from "../../base/text/words.js";
 /** How answers talk about their sources and round their figures, which no source will echo. */
 const FRAMING = new Set(
   wordsOf(`according based passage passages document documents text context source sources provided given
-    mentioned mentions states stated says said answer question however therefore thus additionally furthermore
+    mentioned mentions stated says said answer question however therefore thus additionally furthermore
     moreover specifically yes no not approximately around roughly nearly almost 根据 文档 文中 提到 资料 答案 大约`),
 );
 
 /** The stems of the words that carry a text's meaning. */
 export function termsOf(text: string): string[] {
   const skipped = [FRAMING, functionWords.get("en"), functionWords.get(languageOf(text))];
-  return wordsOf(text)
+  // "The passage states" is framing too, but "the United States" is not.
+  return wordsOf(text.replace(/\bstates\b/g, ""))
     .filter((word) => !skipped.some((words) => words?.has(word)))
     .map(stemmer);
 }

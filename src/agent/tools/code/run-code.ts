@@ -2,12 +2,12 @@ import * as z from "zod";
 import { messageOf } from "../../../base/errors.js";
 import { withWorker } from "../../../base/processes/errand.js";
 import type { Host } from "../../../base/processes/host.js";
-import { figuresIn } from "../../citations/figures.js";
-import { type Evidence, plain } from "../../evidence.js";
+import { plain } from "../../evidence.js";
 import { clipped } from "../../loop/budget.js";
 import type { Run } from "../../loop/model-call.js";
 import { type Tool, tool } from "../../loop/tool.js";
 import type { NamedFile, Reading } from "../../reading.js";
+import { computedPart, passagesCopiedInto, takesFigureFrom } from "./provenance.js";
 import type * as Sandbox from "./sandbox.js";
 import { cautionsAbout, describe, type ReadTable } from "./table-notes.js";
 
@@ -27,30 +27,6 @@ function spreadsheetCalled(reading: Reading, name: string): NamedFile {
   const file = !name && sheets.length === 1 ? sheets[0]! : reading.fileCalled(name);
   if (!isSpreadsheet(file)) throw new Error(`${name} is not a spreadsheet. Use search(query) for its text.`);
   return file;
-}
-
-/** The numbers of the passages whose figures were copied into the code. A small whole number could be anything. */
-function passagesCopiedInto(code: string, { pieces }: Evidence): number[] {
-  const literals = new Set(code.match(/(?<![\w.])\d+(\.\d+)?/g)?.map(Number));
-  const inputs = pieces.filter(({ inputs }) => !inputs);
-  return inputs.flatMap(({ text, sources }) => {
-    // One that is found is struck off, so that only the best passage that has it is cited.
-    const copied = figuresIn(text).filter(({ value, kind, spelt, text: written }) => {
-      const bare = parseFloat(written.replaceAll(",", ""));
-      if (
-        spelt ||
-        kind === "year" ||
-        (kind === "amount" && Number.isInteger(value) && (value <= 12 || value === 100))
-      )
-        return false;
-      return (
-        literals.delete(value) ||
-        literals.delete(bare) ||
-        (kind === "percent" && literals.delete(value / 100))
-      );
-    });
-    return copied.length ? sources.map(({ n }) => n) : [];
-  });
 }
 
 interface Purpose {
@@ -122,12 +98,16 @@ export const runCode = (
             throw new Error("The code read no table. Do not type rows in: get them all with table(file).");
 
           const result = clipped(outcome.output, room);
-          const subject = /\p{L}/u.test(result)
-            ? ""
-            : `${question.replace(/[?!。？！\n]|\.(?!\d)/g, " ")} = `;
-          const head = [question, ...tables.map(({ units }) => units)].join("\n").trim();
-          // As a table's rows, in which a figure that is given to the wrong label is noticed.
-          evidence.addComputed(subject + result.replace(/[:,] /g, " | "), [...new Set(inputs)], head);
+          const given = [question, ...evidence.pieces.map(({ text }) => text)].join("\n");
+          if (inputs.length || takesFigureFrom(code, given)) {
+            const computed = computedPart(result, code);
+            const subject = /\p{L}/u.test(computed)
+              ? ""
+              : `${question.replace(/[?!。？！\n]|\.(?!\d)/g, " ")} = `;
+            const head = [question, ...tables.map(({ units }) => units)].join("\n").trim();
+            // As a table's rows, in which a figure that is given to the wrong label is noticed.
+            evidence.addComputed(subject + computed.replace(/[:,] /g, " | "), [...new Set(inputs)], head);
+          }
           reading.onTopic = true;
           const cautions = cautionsAbout(tables, code);
           notices.push(...cautions);
