@@ -41,6 +41,8 @@ export interface Finding {
   comparisons: Comparison[];
   /** What was looked for in vain. */
   gaps: string[];
+  /** How many of the writer's sentences no passage bore out, and no quotation replaced. */
+  leftOut?: number;
   /** Some of it was erased with a document's quotations. */
   cleared?: boolean;
   /** Its one file had left the library. */

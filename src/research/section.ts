@@ -68,13 +68,13 @@ export async function researchSection(
   const { passages, pieces } = dossier;
   const comparisons = isSection ? await analyse(run, pieces, query) : [];
 
-  let written: Written = { statements: [], refusals: [], isWhole: false };
+  let written: Written = { statements: [], refusals: [], isWhole: false, leftOut: 0 };
   if (model && passages.length) {
     const disagree = comparisons.some(({ verdict }) => verdict === "conflict");
     const advice = disagree ? "The passages disagree: say what each says. " : "";
     written = await write({ ...run, model }, dossier, { question, form, advice });
   }
-  const { statements, refusals, isWhole } = written;
+  const { statements, refusals, isWhole, leftOut } = written;
   const { least } = SENTENCES[form];
   const quoted = Math.max(SENTENCES[form].quoted, compared.length);
   if (!dossier.isGuess && !isWhole && statements.length < least && !refusals.length) {
@@ -88,8 +88,9 @@ export async function researchSection(
     statements.push(...unused.slice(0, quoted - statements.length));
   }
   const isAnswered = statements.length > 0 || comparisons.length > 0;
+  const gaps = isAnswered ? [...dossier.gaps, ...refusals] : [question];
   return {
-    finding: { statements, comparisons, gaps: isAnswered ? [...dossier.gaps, ...refusals] : [question] },
+    finding: { statements, comparisons, gaps, leftOut },
     passages: passages.map(({ passage }) => passage),
     files: [...reading.evidence.files],
     notices: reading.searches.flatMap(({ notices }) => notices),

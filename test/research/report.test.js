@@ -148,12 +148,13 @@ test("revisions are bounded, and what still fails is quoted from its source or l
       revise: () => mended.shift(),
     },
   });
-  const { report } = await research({ outline: [RENT] });
+  const { report, gaps } = await research({ outline: [RENT] });
   expect(mended).toEqual(["never asked"]);
   expect(report).toContain(
     "three months of notice. [1] Please pay the rent by transfer. [2]\n\n> The rent of the mill is 1,577 euros a month. [1]",
   );
   expect(report).not.toMatch(/Dragons|Swans|Owls|9,000/);
+  expect(gaps).toEqual([expect.stringMatching(/^Sentences left out of “Rent” .*: 1\.$/)]);
 });
 
 test("a section that loses its first sentence opens with the source's instead", async () => {
@@ -233,7 +234,7 @@ test("files of one name are told apart by their folders, as are their years, and
     /side by side:\*\n\n> .*4\.1 .* — 2023\/report.txt\n\n> .*5\.3 .* — 2024\/report.txt/,
   );
   expect(report).toContain("1. [Annual report (2023/report.txt)]");
-  expect(report).toMatch(/did not cover\n\n- Files that could not be read, and are left out: 1/);
+  expect(report).toMatch(/did not cover\n[^#]*- Files that could not be read, and are left out: 1/);
 });
 
 test("a model's word alone makes no disagreement of sentences that are only akin", async () => {

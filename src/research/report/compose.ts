@@ -95,5 +95,13 @@ export function compose({ kind, topic }: Pick<Project, "kind" | "topic">, sectio
   const gaps = sections.flatMap(({ finding, path }) =>
     kind === "table" || (path && isAnswered) ? [] : (finding?.gaps ?? []),
   );
-  return { title: topic, sections: composed, gaps: withoutRepeats(gaps, String), citations: references.all };
+  const omissions = sections.flatMap(({ heading, finding }) =>
+    kind === "report" && finding?.leftOut ? phrases.leftOut(heading, finding.leftOut) : [],
+  );
+  return {
+    title: topic,
+    sections: composed,
+    gaps: [...withoutRepeats(gaps, String), ...omissions],
+    citations: references.all,
+  };
 }

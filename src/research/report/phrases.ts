@@ -11,6 +11,8 @@ const en = {
   gone: "This file had left the library, and was not read.",
   unread: (files: number) =>
     `Files that could not be read, and are left out: ${files}. The library gives the reasons.`,
+  leftOut: (heading: string, sentences: number) =>
+    `Sentences left out of “${heading}” because no passage bore them out: ${sentences}.`,
   cleared: "Quotations were cleared from here.",
   conflict: "The sources disagree:",
   figures: "The sources' figures, side by side:",
@@ -32,6 +34,7 @@ const zh: typeof en = {
   pending: "尚未研究。",
   gone: "该文件已不在资料库中，未被读取。",
   unread: (files) => `有 ${files} 个文件未能读取，不在研究范围内。原因见资料库。`,
+  leftOut: (heading, sentences) => `“${heading}”中有 ${sentences} 句因找不到出处而被略去。`,
   cleared: "此处的引文已被清除。",
   conflict: "各来源说法不一：",
   figures: "各来源的数字对照：",

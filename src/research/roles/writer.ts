@@ -18,6 +18,8 @@ export interface Written {
   refusals: string[];
   /** Whether it wrote something, and all of it passed. */
   isWhole: boolean;
+  /** How many sentences failed, and have no quotation in their place. */
+  leftOut: number;
 }
 
 const FORMS = {
@@ -44,7 +46,7 @@ export async function write(
   let sentences = withoutRepeats(reviewer.check(draft, end === "length"), ({ text }) => text);
   const refusals = splitSentences(draft).filter(isRefusal).map(refusalAlone);
   if (mayRefuse(draft) && sentences.every(({ spans }) => !spans.length))
-    return { statements: [], refusals: [question], isWhole: false };
+    return { statements: [], refusals: [question], isWhole: false, leftOut: 0 };
 
   for (let round = 0; round < MOST_REVISIONS; round++) {
     const failed = sentences.filter(({ fault }) => fault);
@@ -68,21 +70,21 @@ export async function write(
 
   const failed = sentences.filter(({ fault }) => fault);
   if (failed.length) run.recorder.decide("leave-out", failed.map(({ text }) => `- ${text}`).join("\n"));
-  const statements = sentences.flatMap(({ text, spans, fault }, i) => {
+  const kept = sentences.map(({ text, spans, fault }, i) => {
     if (!fault) return statementOf(text, spans);
     // Without its first sentence, a paragraph would begin in the middle.
     const standIns = spans.length || i > 0 || form !== "section" ? spans : reviewer.nearest(text);
-    return standIns
-      .filter((span) =>
-        form === "section" ? bearsOn(question, span.text) : shareIn(question, span.text) > 0,
-      )
-      .slice(0, 1)
-      .map(quotationOf);
+    const standIn = standIns.find((span) =>
+      form === "section" ? bearsOn(question, span.text) : shareIn(question, span.text) > 0,
+    );
+    return standIn && quotationOf(standIn);
   });
+  const statements = kept.flatMap((statement) => statement ?? []);
   return {
     statements: withoutRepeats(statements, ({ text }) => text),
     refusals,
     isWhole: sentences.length > 0 && !failed.length,
+    leftOut: kept.length - statements.length,
   };
 }
 
