@@ -29,9 +29,13 @@ export function rankingMetrics(
   const units = new Map(
     passages.map((each) => [pages.length ? `${each.page}:${each.path}` : each.path, each]),
   );
+  // A label scores once, though it may fit several files of one name.
+  const unscored = new Map(grades);
   const gains = [...units.values()].slice(0, CUTOFF).map(({ path, page }) => {
-    const grade = [...grades].find(([label]) => isDocument(path, label))?.[1] ?? 0;
-    return !pages.length || pages.includes(page!) ? grade : 0;
+    const [label = "", grade = 0] = [...unscored].find(([label]) => isDocument(path, label)) ?? [];
+    if (pages.length) return pages.includes(page!) ? grade : 0;
+    unscored.delete(label);
+    return grade;
   });
   const ideal = pages.length ? [...new Set(pages)].map(() => 1) : [...grades.values()].sort((a, b) => b - a);
   const discounted = (values: number[]) =>

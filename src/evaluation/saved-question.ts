@@ -1,4 +1,4 @@
-import { appendFileSync, mkdirSync } from "node:fs";
+import { appendFileSync, existsSync, mkdirSync, readFileSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { claimsIn } from "../agent/citations/claims.js";
 import type { Trace } from "../traces/trace.js";
@@ -13,6 +13,8 @@ export function saveAsTest({ id, question, answer, found, cited }: Trace, set: s
   const answers = found ? [claimsIn(answer, true).text, ...evidence.map(({ text }) => text)] : [];
   mkdirSync(dirname(path), { recursive: true });
   const line = { _id: id, text: question, answerable: found, answers: [...new Set(answers)], evidence };
-  appendFileSync(path, `${JSON.stringify(line)}\n`);
+  // An editor may have left the last line without its end.
+  const isOpen = existsSync(path) && /[^\n]$/.test(readFileSync(path, "utf8"));
+  appendFileSync(path, `${isOpen ? "\n" : ""}${JSON.stringify(line)}\n`);
   return path;
 }

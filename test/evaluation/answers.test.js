@@ -35,3 +35,11 @@ test("traces saved as questions score a later model's answers, refusals, citatio
   expect(await lectern.call("chats", {})).toHaveLength(3);
   await expect(lectern.call("evaluate", { set, answers: true })).rejects.toThrow("the script has ended");
 });
+
+test("a question is saved on a line of its own, though an editor left the last one open", async () => {
+  const { ask, lectern, root } = await agentWith({ replies: ["The rent is 1,577 euros."] });
+  writeFiles(root, { "mine.jsonl": '{"text": "Who serviced the boiler?", "answers": ["Keller"]}' });
+  const set = join(root, "mine.jsonl");
+  await lectern.call("saveAsTest", { traceId: (await ask("How much is the rent?")).traceId, set });
+  expect((await lectern.call("evaluate", { set })).results).toMatchObject([{ questions: 2 }]);
+});

@@ -22,6 +22,15 @@ test("ranking figures agree with trec_eval", () => {
   expect([recall, mrr]).toEqual([2 / 3, 1 / 2]);
 });
 
+test("two files of a label's name score once", () => {
+  const ranked = [passage(join("2023", "a.txt")), passage(join("2024", "a.txt"))];
+  expect(rankingMetrics(question({ grades: { "a.txt": 1 } }), ranked)).toEqual({
+    ndcg: 1,
+    recall: 1,
+    mrr: 1,
+  });
+});
+
 test("evidence counts only in the labelled document, and a two-document question needs both", () => {
   const single = question({ grades: { "a.txt": 1 }, answers: ["Ten  Days"] });
   expect(holdsEvidence(single, [passage("a.txt", "within ten days")])).toBe(true);
