@@ -28,6 +28,10 @@ export interface Table extends Place {
 
 export type Block = Heading | Text | Table;
 
+/** A table has a line for each row, and any other block one. */
+export const linesOfBlock = (block: Block): string[] =>
+  block.kind === "table" ? [...block.head, ...block.rows.map((row) => row.text)] : [block.text];
+
 /** A file as it was read: plain data, in reading order. */
 export interface Document {
   title?: string;

@@ -1,4 +1,4 @@
-import type { Block, Document } from "./document.js";
+import { type Document, linesOfBlock } from "./document.js";
 
 /** A page, slide or sheet as text. A document that has none of these is one part. */
 export interface Part {
@@ -8,17 +8,14 @@ export interface Part {
   text: string;
 }
 
-const textOfBlock = (block: Block) =>
-  block.kind === "table" ? [...block.head, ...block.rows.map((row) => row.text)].join("\n") : block.text;
-
 export function partsOf({ blocks }: Document): Part[] {
   const parts: Part[] = [];
   for (const block of blocks) {
     const { page = null, slide, sheet } = block;
+    const text = linesOfBlock(block).join("\n");
     const last = parts.at(-1);
-    if (last?.page === page && last.slide === slide && last.sheet === sheet)
-      last.text += `\n\n${textOfBlock(block)}`;
-    else parts.push({ page, slide, sheet, text: textOfBlock(block) });
+    if (last?.page === page && last.slide === slide && last.sheet === sheet) last.text += `\n\n${text}`;
+    else parts.push({ page, slide, sheet, text });
   }
   return parts;
 }

@@ -1,3 +1,4 @@
+import { caretBetween } from "../structure/superscript.js";
 import { endsUnspaced, startsUnspaced } from "../structure/wrap.js";
 
 /** Text on one line with no wide gap in it: a line of a column, or a cell's. `y` is its baseline, and grows downwards. */
@@ -59,7 +60,8 @@ function spaceBetween(a: Fragment, b: Fragment): string {
   const gap = gapBetween(a, b) / Math.max(a.size, b.size);
   // Justified Chinese is spread out, but has no spaces.
   if (endsUnspaced(a.text.trimEnd()) && startsUnspaced(b.text.trimStart())) return gap > 0.45 ? " " : "";
-  return gap > 0.15 || gap < -1 || a.text.endsWith(" ") ? " " : "";
+  if (gap > 0.15 || gap < -1 || a.text.endsWith(" ")) return " ";
+  return b.size < 0.9 * a.size && a.y - b.y > 0.2 * a.size ? caretBetween(a.text, b.text) : "";
 }
 
 /** Joins neighbours, given in reading order. The longest gives its baseline and type. */

@@ -1,7 +1,6 @@
 import { posix } from "node:path";
 import type { ParentNode } from "domhandler";
 import { unzipSync } from "fflate";
-
 import { checkSize, MAX_TEXT_BYTES, MAX_UNPACKED_BYTES } from "../limits.js";
 import { childrenOf, findAll, parseXml } from "../structure/markup.js";
 

@@ -3,6 +3,7 @@ import type { Block, Document } from "../document.js";
 import { textBlock } from "../structure/blocks.js";
 import { dublinCore } from "../structure/dublin-core.js";
 import { attribute, childrenOf, descend, findAll, textOf } from "../structure/markup.js";
+import { joinRuns } from "../structure/superscript.js";
 import { gridBlocks } from "../structure/table.js";
 import type { Archive } from "./archive.js";
 import { graphicBlocks } from "./graphics.js";
@@ -19,6 +20,8 @@ function isHidden(run: Element): boolean {
   const vanish = descend(run, "rPr", "vanish");
   return vanish !== undefined && !/^(0|false|off)$/.test(attribute(vanish, "val") ?? "");
 }
+
+const isRaised = (run: Element) => setting(run, "rPr", "vertAlign") === "superscript";
 
 export function readDocx(archive: Archive, path: string): Document {
   const relations = archive.relations(path);
@@ -46,9 +49,7 @@ export function readDocx(archive: Archive, path: string): Document {
       notes.delete(key);
       asides.push(blocksOf(note));
     } else {
-      const text = childrenOf(node)
-        .map((child) => inlineText(child, asides))
-        .join("");
+      const text = joinRuns(childrenOf(node), (child) => inlineText(child, asides), isRaised);
       return CHARACTERS[node.name] ?? (text && (OPERATORS[node.name] ?? "") + text);
     }
     return "";

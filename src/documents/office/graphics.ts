@@ -2,13 +2,16 @@ import type { Element, ParentNode } from "domhandler";
 import type { Block } from "../document.js";
 import { flatten, textBlock } from "../structure/blocks.js";
 import { attribute, childrenOf, descend, findAll, textOf } from "../structure/markup.js";
+import { joinRuns } from "../structure/superscript.js";
 import { tableOf } from "../structure/table.js";
 import type { Archive, Relation } from "./archive.js";
 
 const paragraphText = (paragraph: Element): string =>
-  findAll(paragraph, "t", "br")
-    .map((part) => (part.name === "br" ? "\n" : textOf(part)))
-    .join("");
+  joinRuns(
+    findAll(paragraph, "t", "br"),
+    (part) => (part.name === "br" ? "\n" : textOf(part)),
+    ({ parent }) => parseFloat(attribute(descend(parent!, "rPr"), "baseline") ?? "") > 0,
+  );
 
 /** The paragraphs of a shape, a cell or a diagram. */
 export const shapeBlocks = (shape: ParentNode | undefined): Block[] =>

@@ -2,7 +2,8 @@ import { type AnyNode, type Element, isTag, type ParentNode } from "domhandler";
 import type { Block, Document } from "../document.js";
 import { flatten, placed, textBlock } from "../structure/blocks.js";
 import { dublinCore } from "../structure/dublin-core.js";
-import { attribute, childrenOf, findAll, textOf } from "../structure/markup.js";
+import { attribute, childrenOf, descend, findAll, textOf } from "../structure/markup.js";
+import { joinRuns } from "../structure/superscript.js";
 import { gridBlocks } from "../structure/table.js";
 import type { Archive } from "./archive.js";
 import { numeral } from "./numerals.js";
@@ -43,6 +44,12 @@ export function readOpenDocument(archive: Archive): Document {
   const styles = [content, archive.optionalXml("styles.xml")].flatMap((part) =>
     findAll(part, "list-style", "outline-style"),
   );
+  const raisedStyles = findAll(content, "style")
+    .filter((style) =>
+      /^(super|[1-9])/.test(attribute(descend(style, "text-properties"), "text-position") ?? ""),
+    )
+    .map((style) => attribute(style, "name"));
+  const isRaised = (node: AnyNode) => isTag(node) && raisedStyles.includes(attribute(node, "style-name"));
   const outline = new Counter(styles.find((style) => style.name === "outline-style"));
   const counters = new Map<string | undefined, Counter>();
 
@@ -50,7 +57,7 @@ export function readOpenDocument(archive: Archive): Document {
     if (!isTag(node)) return textOf(node).replace(/[\n\t ]+/g, " ");
     if (ASIDES.has(node.name)) asides.push(blocksOf(node));
     if (ASIDES.has(node.name) || UNSEEN.has(node.name)) return "";
-    return CHARACTERS[node.name] ?? node.children.map((child) => inlineText(child, asides)).join("");
+    return CHARACTERS[node.name] ?? joinRuns(node.children, (child) => inlineText(child, asides), isRaised);
   }
 
   function paragraphBlocks(paragraph: Element, itemLabel?: string): Block[] {

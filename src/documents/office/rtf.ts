@@ -3,6 +3,7 @@ import type { Block, Document } from "../document.js";
 import { checkLimit, MAX_MARKUP_DEPTH } from "../limits.js";
 import { textBlock } from "../structure/blocks.js";
 import { isoDay, realAuthor, realTitle } from "../structure/metadata.js";
+import { caretBetween } from "../structure/superscript.js";
 import { gridBlocks } from "../structure/table.js";
 
 const TOKEN = /\\([a-zA-Z]+)(-?\d+)? ?|\\'([\da-fA-F]{2})|\\([^])|([{}])|([^\\{}\r\n]+)/;
@@ -58,6 +59,7 @@ interface Group {
   target: Target;
   font?: number;
   isHidden?: boolean;
+  isRaised?: boolean;
   inTable?: boolean;
   level?: number;
   /** How many characters follow each `\u` for programs that do not know Unicode. */
@@ -134,7 +136,9 @@ class RtfReader {
   }
 
   private write(text: string): void {
-    if (!this.group.isHidden && this.group.target !== "none") this.texts[this.group.target] += text;
+    const { target, isHidden, isRaised } = this.group;
+    if (isHidden || target === "none") return;
+    this.texts[target] += (isRaised ? caretBetween(this.texts[target], text) : "") + text;
   }
 
   private control(word: string, number: number): void {
@@ -150,7 +154,8 @@ class RtfReader {
     else if (word === "f" || word === "deff") group.font = number;
     else if (word === "fcharset") this.fontPages.set(group.font, CODE_PAGES[number]);
     else if (word === "deleted" || word === "v") group.isHidden = number !== 0;
-    else if (word === "plain") group.isHidden = false;
+    else if (/^(super|sub|nosupersub)$/.test(word)) group.isRaised = word === "super" && number !== 0;
+    else if (word === "plain") group.isHidden = group.isRaised = false;
     else if (word === "pard") group.inTable = group.level = undefined;
     else if (word === "intbl") group.inTable = true;
     else if (word === "outlinelevel") group.level = number < 9 ? number + 1 : undefined;

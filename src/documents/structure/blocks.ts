@@ -1,4 +1,4 @@
-import type { Block, Place } from "../document.js";
+import { type Block, linesOfBlock, type Place } from "../document.js";
 
 /** A paragraph, or a heading if it has a level; nothing for blank text. */
 export function textBlock(source: string, level?: number): Block[] {
@@ -11,9 +11,4 @@ export const placed = (blocks: Block[], place: Place): Block[] =>
   blocks.map((block) => ({ ...block, ...place }));
 
 /** Blocks as one line, to go in a table's cell. */
-export const flatten = (blocks: Block[]): string =>
-  blocks
-    .flatMap((block) =>
-      block.kind === "table" ? [...block.head, ...block.rows.map((row) => row.text)] : block.text,
-    )
-    .join(" ");
+export const flatten = (blocks: Block[]): string => blocks.flatMap(linesOfBlock).join(" ");

@@ -10,7 +10,8 @@ const MAX_ROWS_TO_HEADER = 30;
 const MAX_TITLE_ROWS = 6;
 const MAX_HEADER_ROWS = 3;
 export const MAX_CAPTION_LENGTH = 200;
-const MAX_CELL_LENGTH = 2000;
+/** A table with a longer cell only lays out the page. */
+export const MAX_CELL_LENGTH = 2000;
 
 const UNIT_LINE =
   /\b(in|of) (thousands|millions|billions|lakhs?|crores?)\b|[$€£¥]\s?(['’]?000s?|m|mn|bn|millions?)\)|[单單]位\s*[:：]|[币幣][种種]\s*[:：]/i;
@@ -20,7 +21,7 @@ export const isUnitLine = (text: string): boolean =>
 
 /** An amount, such as "$ (1,204.5)" or "16%". A year is not one: years name columns. */
 export const isAmount = (cell: string): boolean =>
-  /^[-−–+±($€£¥\s]*\.?\d[\d.,\s]*[%)*\s]*$/.test(cell) && !/^(19|20)\d\d$/.test(cell);
+  /^[-−–+±($€£¥\s]*\.?\d[\d.,^\s]*[%)*\s]*$/.test(cell) && !/^(19|20)\d\d$/.test(cell);
 
 const filled = (row: Row): string[] => row.cells.filter(Boolean);
 

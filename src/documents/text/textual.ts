@@ -1,6 +1,5 @@
 import { extname } from "node:path";
 import { type Document, ReadError, type ReadInner, type ReadOptions } from "../document.js";
-
 import { decodeText } from "./decode.js";
 import { readPlain } from "./plain.js";
 

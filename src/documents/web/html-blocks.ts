@@ -2,7 +2,8 @@ import { type AnyNode, type Element, isTag, isText, type ParentNode } from "domh
 import type { Block } from "../document.js";
 import { flatten } from "../structure/blocks.js";
 import { childrenOf, findAll, parseHtml, textOf } from "../structure/markup.js";
-import { type Row, tableOf } from "../structure/table.js";
+import { caretBetween } from "../structure/superscript.js";
+import { MAX_CELL_LENGTH, type Row, tableOf } from "../structure/table.js";
 import { endsUnspaced, startsUnspaced } from "../structure/wrap.js";
 
 const names = (list: string) => new Set(list.split(" "));
@@ -13,7 +14,6 @@ const BLOCKS = names(
   "address article aside blockquote body caption center dd details div dl dt fieldset figcaption figure footer form header hr li main ol p section summary table td th tr ul",
 );
 const MAX_SPAN = 100;
-const MAX_CELL_LENGTH = 2000;
 /** Stands for `<br>` while the source's own line ends, which mean nothing, are removed. */
 const BREAK = "\0";
 
@@ -115,7 +115,10 @@ export function blocksOf(root: ParentNode): Block[] {
       endParagraph();
       visitBlock(node);
       endParagraph();
-    } else node.children.forEach(visit);
+    } else {
+      if (node.name === "sup") pending += caretBetween(pending, textOf(node));
+      node.children.forEach(visit);
+    }
   }
 
   root.children.forEach(visit);
