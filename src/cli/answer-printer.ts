@@ -2,25 +2,10 @@ import type { CitedText, Turn } from "../agent/answer.js";
 import { withDoubts } from "../agent/chats/markdown.js";
 import type { Lectern } from "../api/lectern.js";
 import { placeOf } from "../base/place.js";
-import { inert, print, styled, warn } from "./output.js";
+import { inert, oneLine, print, showStatus, styled, warn } from "./output.js";
+import { percent, WORK } from "./progress.js";
 
 const NEAREST_CHARACTERS = 200;
-export const WORK = {
-  search: "Searching",
-  tool: "Using a tool",
-  answer: "Reading",
-  rewrite: "Reading the chat",
-  "choose-tool": "Choosing a tool",
-  summarise: "Summarising",
-  "fold-history": "Condensing the chat",
-  plan: "Planning",
-  "find-gaps": "Asking what is missing",
-  analyse: "Comparing the sources",
-  write: "Writing",
-  revise: "Revising",
-};
-
-const oneLine = (text: string) => text.replace(/\s+/g, " ");
 
 // `inert` keeps the length of a text, so the sentences' places still hold.
 const rendered = ({ answer, sentences }: CitedText) =>
@@ -32,8 +17,7 @@ export function followAnswer(lectern: Lectern, runId: string, showThoughts: bool
   let written = "";
   let isThinking = false;
   let isOver = false;
-  const status = (line: string) =>
-    stderr.isTTY && !written && !isThinking && !isOver && stderr.write(`\r\x1b[K${line}`);
+  const status = (line: string) => !written && !isThinking && !isOver && showStatus(line);
   const write = (text: string) => {
     status("");
     if (isThinking && text) stderr.write("\n\n");
@@ -45,9 +29,7 @@ export function followAnswer(lectern: Lectern, runId: string, showThoughts: bool
   const unsubscribe = lectern.subscribe(({ name, data }) => {
     if (name !== "answering" || data.runId !== runId) return;
     if (data.type === "working")
-      status(
-        `${WORK[data.on]}${data.total ? ` ${Math.floor((100 * (data.done ?? 0)) / data.total)}%` : ""}…`,
-      );
+      status(`${WORK[data.on]}${data.total ? ` ${percent(data.done ?? 0, data.total)}` : ""}…`);
     if (data.type === "draft" && stdout.isTTY) write(rendered(data));
     if (data.type !== "thought") return;
     status(showThoughts ? "" : "Thinking…");

@@ -1,7 +1,7 @@
 import { createInterface, type Interface } from "node:readline";
 import type { Approval, Verdict } from "../agent/loop/approval.js";
 import type { Lectern } from "../api/lectern.js";
-import { inert, warn } from "./output.js";
+import { inert, showStatus, warn } from "./output.js";
 
 /** Whether a person is there to see a call and answer. */
 export const canAsk = (): boolean => Boolean(process.stdin.isTTY && process.stderr.isTTY);
@@ -29,7 +29,7 @@ export function askOnTerminal(lectern: Lectern, runId: string, shared?: Interfac
       // The run may have been stopped meanwhile.
       lectern.call("approve", { id, verdict: verdictOf(typed, approval) }).catch(() => {});
     };
-    process.stderr.write("\r\x1b[K");
+    showStatus("");
     warn(
       `\nThe model wants to call ${tool}${server ? `, of ${server.name} (${server.target})` : ""}:\n${shown}`,
     );

@@ -12,6 +12,14 @@ export const print = (line = ""): void => void process.stdout.write(`${line}\n`)
 
 export const warn = (message: string): void => void process.stderr.write(`${inert(message)}\n`);
 
+/** Replaces the last line of a terminal's standard error. A long one is cut off, since a wrapped one could not be erased. */
+export function showStatus(line: string): void {
+  if (process.stderr.isTTY)
+    process.stderr.write(`\r\x1b[K${line && `\x1b[?7l${oneLine(inert(line))}\x1b[?7h`}`);
+}
+
+export const oneLine = (text: string): string => text.replace(/\s+/g, " ");
+
 export const count = (amount: number, thing: string): string =>
   `${amount.toLocaleString("en")} ${thing}${amount === 1 ? "" : "s"}`;
 

@@ -1,8 +1,27 @@
+import type { Event } from "../api/events.js";
 import type { Lectern } from "../api/lectern.js";
 import type { Task } from "../base/activity.js";
-import { warn } from "./output.js";
+import { showStatus, warn } from "./output.js";
 
 const WAITING = "Waiting for another Lectern to finish indexing";
+
+/** What an answer or a piece of research is waiting for. */
+export const WORK = {
+  search: "Searching",
+  tool: "Using a tool",
+  answer: "Reading",
+  rewrite: "Reading the chat",
+  "choose-tool": "Choosing a tool",
+  summarise: "Summarising",
+  "fold-history": "Condensing the chat",
+  plan: "Planning",
+  "find-gaps": "Asking what is missing",
+  analyse: "Comparing the sources",
+  write: "Writing",
+  revise: "Revising",
+};
+
+export const percent = (done: number, total: number): string => `${Math.floor((100 * done) / (total || 1))}%`;
 
 function describe({ kind, subject, done, total }: Task): string {
   const share = `${done.toLocaleString("en")} of ${total.toLocaleString("en")}`;
@@ -12,25 +31,34 @@ function describe({ kind, subject, done, total }: Task): string {
     reading: `Reading ${share} files`,
     ocr: `Recognising text in ${share} files`,
     embedding: `Embedding ${share} passages`,
-    downloading: `Downloading ${subject} ${Math.floor((100 * done) / (total || 1))}%`,
+    downloading: `Downloading ${subject} ${percent(done, total)}`,
   }[kind];
 }
 
-/** Shows the core's jobs on one line of the terminal while `work` runs. */
-export async function withProgress<T>(lectern: Lectern, work: Promise<T>): Promise<T> {
-  const { stderr } = process;
-  const show = (line: string) =>
-    stderr.isTTY && stderr.write(`\r\x1b[K${line.slice(0, (stderr.columns || 80) - 1)}`);
+/** Shows on one line of the terminal what `lineFor` makes of each event, while `work` runs. */
+export async function withStatus<T>(
+  lectern: Lectern,
+  work: Promise<T>,
+  lineFor: (event: Event) => string | undefined,
+): Promise<T> {
   const unsubscribe = lectern.subscribe((event) => {
-    if (event.name === "evaluating") show(`Question ${event.data.done} of ${event.data.total}`);
-    if (event.name !== "activity") return;
-    show(event.data.map(describe).join(" · "));
-    if (!stderr.isTTY && event.data.some(({ kind }) => kind === "waiting")) warn(`${WAITING}.`);
+    const line = lineFor(event);
+    if (line !== undefined) showStatus(line);
   });
   try {
     return await work;
   } finally {
     unsubscribe();
-    show("");
+    showStatus("");
   }
 }
+
+/** Shows the core's jobs while `work` runs. */
+export const withProgress = <T>(lectern: Lectern, work: Promise<T>): Promise<T> =>
+  withStatus(lectern, work, ({ name, data }) => {
+    if (name === "evaluating") return `Question ${data.done} of ${data.total}`;
+    if (name === "pulling") return `Pulling ${data.model} ${percent(data.done, data.total)}`;
+    if (name !== "activity") return undefined;
+    if (!process.stderr.isTTY && data.some(({ kind }) => kind === "waiting")) warn(`${WAITING}.`);
+    return data.map(describe).join(" · ");
+  });

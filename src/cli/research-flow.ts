@@ -1,12 +1,12 @@
-import { accessSync, constants, existsSync, readFileSync, writeFileSync } from "node:fs";
+import { accessSync, constants, existsSync, writeFileSync } from "node:fs";
 import { dirname, extname, resolve } from "node:path";
 import { createInterface } from "node:readline/promises";
 import type { Input } from "../api/lectern.js";
 import { LecternError, messageOf } from "../base/errors.js";
-import { decodeText } from "../documents/text/decode.js";
 import type { Heading, Research, ResearchKind } from "../research/research.js";
-import { WORK } from "./answer-printer.js";
+import { readInput } from "./input.js";
 import { inert, print, styled, warn } from "./output.js";
+import { withStatus, WORK } from "./progress.js";
 import type { Session } from "./session.js";
 
 type Format = Input<"exportResearch">["format"];
@@ -23,16 +23,13 @@ function headingOf(line: string): Heading {
   return { heading: heading.trim(), question: question.trim() || heading.trim() };
 }
 
-export async function readOutline(file: string): Promise<Heading[]> {
-  try {
-    return (await decodeText(readFileSync(file)))
-      .split(/\r?\n/)
+export const readOutline = (file: string): Promise<Heading[]> =>
+  readInput(file, (text) =>
+    text
+      .split("\n")
       .filter((line) => line.trim())
-      .map(headingOf);
-  } catch (error) {
-    throw new LecternError("invalid", `The outline ${file} cannot be read (${messageOf(error)}).`);
-  }
-}
+      .map(headingOf),
+  );
 
 /** A wrong name is better found before the research than after it. */
 export async function checkOutputs({ lectern }: Session, files: string[], kind: ResearchKind): Promise<void> {
@@ -65,28 +62,13 @@ export async function save({ lectern }: Session, researchId: string, files: stri
 }
 
 /** Shows on one line of the terminal which section is at which step. */
-async function following<T>(
-  { lectern }: Session,
-  runId: string,
-  headings: string[],
-  work: Promise<T>,
-): Promise<T> {
-  const { stderr } = process;
-  const show = (line: string) =>
-    stderr.isTTY && stderr.write(`\r\x1b[K\x1b[?7l${inert(line).replace(/\s/g, " ")}\x1b[?7h`);
-  const unsubscribe = lectern.subscribe(({ name, data }) => {
-    if (name !== "researching" || data.runId !== runId || data.type !== "working") return;
+const following = <T>({ lectern }: Session, runId: string, headings: string[], work: Promise<T>) =>
+  withStatus(lectern, work, ({ name, data }) => {
+    if (name !== "researching" || data.runId !== runId || data.type !== "working") return undefined;
     const place =
       data.section === undefined ? "" : `${data.section + 1}/${headings.length} ${headings[data.section]} · `;
-    show(`${place}${WORK[data.on]}… ${data.detail ?? ""}`);
+    return `${place}${WORK[data.on]}… ${data.detail ?? ""}`;
   });
-  try {
-    return await work;
-  } finally {
-    unsubscribe();
-    show("");
-  }
-}
 
 export const planned = (session: Session, input: Input<"planResearch">): Promise<Research> =>
   following(session, PLANNING, [], session.lectern.call("planResearch", { ...input, runId: PLANNING }));

@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import type { Scope } from "../search/scope.js";
+import { collect } from "./input.js";
 
 export interface ScopeOptions {
   in?: string[];
@@ -7,8 +8,6 @@ export interface ScopeOptions {
   after?: string;
   before?: string;
 }
-
-const collect = (value: string, earlier: string[] = []) => [...earlier, value];
 
 export const withScopeOptions = (command: Command): Command =>
   command
@@ -23,3 +22,5 @@ export const scopeOf = ({ in: paths, type, after, before }: ScopeOptions): Scope
   after,
   before,
 });
+
+export const isScoped = (options: ScopeOptions): boolean => Object.values(scopeOf(options)).some(Boolean);

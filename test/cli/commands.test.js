@@ -76,6 +76,7 @@ test.each([
   [["search", "x", "--top-k", "many"], 2, /topK/],
   [["config", "colour"], 2, /no setting called "colour"\. Choose from/],
   [["config", "embedder", "nonsense"], 2, /no embedder called "nonsense"\. Choose from/],
+  [["ask", "--chat", "a", "--again", "--in", "b"], 2, /--again keeps the scope/],
   [["add", "no-such-folder"], 1, /does not exist\. Check the spelling/],
   [["show", "no-such-file"], 1, /not a file in the library/],
 ])("%j exits with %i and says why on standard error", async (args, code, message) => {
@@ -84,6 +85,16 @@ test.each([
     stdout: "",
     stderr: expect.stringMatching(message),
   });
+});
+
+test("a trace is imported as PowerShell saves it", async () => {
+  const { cli, root } = await libraryOf({ "a.txt": "锅炉在三月检修。" });
+  const { traceId } = await jsonOf(cli)(["ask", "锅炉何时检修？", "--model", "none"]);
+  const trace = await jsonOf(cli)(["trace", traceId]);
+  const [file, other] = [join(root, "trace.json"), jsonOf(workspace().cli)];
+  writeFileSync(file, `\ufeff${JSON.stringify(trace)}\r\n`, "utf16le");
+  await other(["trace", "--import", file]);
+  expect(await other(["trace", traceId])).toMatchObject({ question: "锅炉何时检修？" });
 });
 
 test("damaged settings stop a command with status 1, and are kept", async () => {

@@ -7,8 +7,9 @@ import type { Input } from "../../api/lectern.js";
 import { LecternError, messageOf, toFailure } from "../../base/errors.js";
 import { askOnTerminal, canAsk } from "../approvals.js";
 import { forEachLine } from "../batch.js";
+import { collect } from "../input.js";
 import { print, warn } from "../output.js";
-import { scopeOf, type ScopeOptions, withScopeOptions } from "../scope-options.js";
+import { isScoped, scopeOf, type ScopeOptions, withScopeOptions } from "../scope-options.js";
 import { inSession, type Session } from "../session.js";
 
 const RUN_ID = "cli";
@@ -29,11 +30,7 @@ const withAnswerOptions = (command: Command) =>
   withScopeOptions(command)
     .option("--model <name>", 'an Ollama model, or "openai:NAME" (default: the chatModel setting)')
     .option("--chat <id>", "continue this chat")
-    .option(
-      "--image <file>",
-      "attach a picture, for a model with vision; repeat it for more",
-      (file, files: string[] = []) => [...files, file],
-    )
+    .option("--image <file>", "attach a picture, for a model with vision; repeat it for more", collect)
     .option("--think", "let the model think first (default: if it does so natively)")
     .option("--no-think", "answer without thinking")
     .option("--thoughts", "show the model's thoughts on standard error");
@@ -143,8 +140,8 @@ export function addAskCommands(program: Command): void {
     .option("--batch", "read {query, in?} lines from standard input; each is a new chat")
     .action((words: string[], options: Options, command: Command) => {
       if (options.again && !options.chat) command.error("error: --again needs --chat");
-      if (options.again && options.image)
-        command.error("error: --again keeps the pictures of the last question");
+      if (options.again && (options.image || isScoped(options)))
+        command.error("error: --again keeps the scope and the pictures of the last question");
       if (options.batch && options.chat) command.error("error: with --batch each question is a new chat");
       if (!options.again && Boolean(options.batch) === words.length > 0)
         command.error("error: give either a question or --batch");

@@ -1,6 +1,7 @@
 import { text } from "node:stream/consumers";
 import type { Command } from "commander";
 import { inert, print, styled, warn } from "../output.js";
+import { withProgress } from "../progress.js";
 import { inSession } from "../session.js";
 
 export function addModelCommands(program: Command): void {
@@ -34,12 +35,7 @@ export function addModelCommands(program: Command): void {
     .action((name: string | undefined, _: object, command: Command) =>
       inSession(command, async ({ lectern, report }) => {
         const model = name ?? (await lectern.call("suggestModels", {})).best;
-        const show = (line: string) => process.stderr.isTTY && process.stderr.write(`\r\x1b[K${inert(line)}`);
-        lectern.subscribe(({ name, data }) => {
-          if (name === "pulling")
-            show(`Pulling ${model} ${Math.floor((100 * data.done) / (data.total || 1))}%`);
-        });
-        await lectern.call("pullModel", { model }).finally(() => show(""));
+        await withProgress(lectern, lectern.call("pullModel", { model }));
         report({ model }, () => print(`Pulled ${inert(model)}.`));
       }),
     );

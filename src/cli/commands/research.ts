@@ -1,6 +1,7 @@
 import type { Command } from "commander";
+import { collect } from "../input.js";
 import { inert, print, styled } from "../output.js";
-import { scopeOf, type ScopeOptions, withScopeOptions } from "../scope-options.js";
+import { isScoped, scopeOf, type ScopeOptions, withScopeOptions } from "../scope-options.js";
 import { inSession } from "../session.js";
 
 interface Options extends ScopeOptions {
@@ -14,7 +15,6 @@ interface Options extends ScopeOptions {
 }
 
 const OUTPUT = "save it as .md, .pdf or, for a table, .csv (repeatable)";
-const collect = (value: string, earlier: string[] = []) => [...earlier, value];
 const flow = () => import("../research-flow.js");
 
 export function addResearchCommands(program: Command): void {
@@ -40,7 +40,7 @@ Examples:
     .action((words: string[], options: Options, command: Command) => {
       const { model, each, resume, searches, output = [] } = options;
       if (Boolean(resume) === words.length > 0) command.error("error: give either a topic or --resume");
-      if (resume && (each || searches || Object.values(scopeOf(options)).some(Boolean)))
+      if (resume && (each || searches || isScoped(options)))
         command.error(
           "error: --resume keeps what the research was begun with, but for --model and --outline",
         );

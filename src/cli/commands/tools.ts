@@ -1,10 +1,8 @@
-import { readFile } from "node:fs/promises";
-import { text } from "node:stream/consumers";
 import type { Command } from "commander";
 import type { McpServer } from "../../agent/tools/mcp/servers.js";
 import type { SkillList } from "../../agent/tools/skills.js";
 import type { Lectern } from "../../api/lectern.js";
-import { LecternError, messageOf } from "../../base/errors.js";
+import { readInput } from "../input.js";
 import { inert, print, styled, warn } from "../output.js";
 import { inSession } from "../session.js";
 
@@ -43,11 +41,6 @@ const listAfter = (command: Command, change: (lectern: Lectern) => Promise<McpSe
     report({ mcpServers: await change(lectern) }, printServers),
   );
 
-const configIn = (file: string) =>
-  (file === "-" ? text(process.stdin) : readFile(file, "utf8")).catch((error: unknown) => {
-    throw new LecternError("invalid", `${file} cannot be read (${messageOf(error)}).`);
-  });
-
 export function addToolCommands(program: Command): void {
   const tools = program.command("tools").description("see the model's tools, and add MCP servers");
   tools
@@ -74,7 +67,9 @@ export function addToolCommands(program: Command): void {
       'add the servers of a {"mcpServers": {…}} file, or of standard input with "-", and start them',
     )
     .action((file: string, _: object, command: Command) =>
-      listAfter(command, async (lectern) => lectern.call("addMcpServers", { config: await configIn(file) })),
+      listAfter(command, async (lectern) =>
+        lectern.call("addMcpServers", { config: await readInput(file, String) }),
+      ),
     );
   for (const state of ["on", "off"])
     tools

@@ -1,8 +1,7 @@
-import { readFile } from "node:fs/promises";
 import type { Command } from "commander";
-import { LecternError, messageOf } from "../../base/errors.js";
-import type { Replay, Step, Trace } from "../../traces/trace.js";
 import { placeOf } from "../../base/place.js";
+import type { Replay, Step, Trace } from "../../traces/trace.js";
+import { readInput } from "../input.js";
 import { count, inert, print, styled } from "../output.js";
 import { inSession } from "../session.js";
 
@@ -19,7 +18,9 @@ export function addTraceCommands(program: Command): void {
         return inSession(command, async ({ lectern, report }) => {
           if (!traceId)
             report(
-              await lectern.call("importTrace", { trace: await readJson(options.import!) }),
+              await lectern.call("importTrace", {
+                trace: await readInput(options.import!, (text): unknown => JSON.parse(text)),
+              }),
               ({ traceId }) => print(`Imported as ${traceId}.`),
             );
           else if (options.saveTest)
@@ -41,17 +42,6 @@ export function addTraceCommands(program: Command): void {
         report({ same, differences }, printDifferences);
       }),
     );
-}
-
-async function readJson(path: string): Promise<unknown> {
-  try {
-    return JSON.parse(await readFile(path, "utf8"));
-  } catch (error) {
-    throw new LecternError(
-      "invalid",
-      `${path} cannot be read (${messageOf(error)}). Export a trace with "lectern trace ID --json".`,
-    );
-  }
 }
 
 function linesOf(step: Step): [title: string, ...body: string[]] {
