@@ -1,5 +1,4 @@
 import { randomBytes } from "node:crypto";
-import type { Run } from "../agent/loop/model-call.js";
 import { pathsIn } from "../agent/chats/quotations.js";
 import { Reading } from "../agent/reading.js";
 import { recordedModel } from "../agent/recorded-model.js";
@@ -15,6 +14,7 @@ import { Recorder, tokensIn } from "../traces/recorder.js";
 import type { Replay, Trace } from "../traces/trace.js";
 import type { Traces } from "../traces/traces.js";
 import { lanesFor } from "./lanes.js";
+import { ResearchQuotations } from "./quotations.js";
 import { phrasesFor } from "./report/phrases.js";
 import {
   DEFAULT_SEARCHES,
@@ -25,6 +25,7 @@ import {
   type ResearchKind,
 } from "./research.js";
 import { plan } from "./roles/planner.js";
+import type { Work } from "./roles/role.js";
 import { BEGIN_SECTION, type Library, type Outcome, researchSection } from "./section.js";
 import { Shelf, traceIdOf } from "./shelf.js";
 import { beginTrace, extendTrace } from "./trace.js";
@@ -52,16 +53,16 @@ export interface Commission {
   outline?: Heading[];
 }
 
-type Work = Run & { model?: ChatModel };
-
 const UNREAD = ["pending", "needs-password", "failed", "unavailable", "online-only"];
 
 /** Plans and runs research. Each section is saved as it ends, so a run goes on from there after any kind of stop. */
 export class Desk {
   readonly shelf: Shelf;
+  readonly quotations: ResearchQuotations;
 
   constructor(private readonly parts: Parts) {
     this.shelf = new Shelf(parts.store, parts.traces);
+    this.quotations = new ResearchQuotations(parts.store, this.shelf, parts.traces);
   }
 
   /** Saves an outline, and researches nothing yet. A table's has a row for each file. */

@@ -1,11 +1,10 @@
-import type { Run } from "../agent/loop/model-call.js";
 import { Reading } from "../agent/reading.js";
-import type { ChatModel } from "../inference/chat/chat-model.js";
 import type { Passage } from "../search/result.js";
 import type { Scope } from "../search/scope.js";
 import type { Finding, Heading } from "./research.js";
 import { analyse } from "./roles/analyst.js";
 import { comparedFiles, investigate } from "./roles/researcher.js";
+import type { Work } from "./roles/role.js";
 import { type Form, write, type Written } from "./roles/writer.js";
 import { extracts } from "./statements.js";
 import { shareIn, subjectOf, wordsLacking } from "./wording.js";
@@ -38,7 +37,7 @@ const SENTENCES = { section: { least: 2, quoted: 4 }, answer: { least: 1, quoted
 /** Takes one heading through the researcher, the analyst, the writer and the reviewer. It stores nothing. */
 export async function researchSection(
   library: Library,
-  run: Run & { model?: ChatModel },
+  run: Work,
   { heading, question, path, topic, scope, form, searches }: Assignment,
 ): Promise<Outcome> {
   const { model, recorder } = run;

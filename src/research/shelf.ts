@@ -1,6 +1,6 @@
 import { mkdirSync, rmSync } from "node:fs";
-import { basename, join } from "node:path";
-import { CLEARED, clearTrace, pathsIn } from "../agent/chats/quotations.js";
+import { join } from "node:path";
+import { pathsIn } from "../agent/chats/quotations.js";
 import { SeenFiles } from "../agent/chats/seen-files.js";
 import { LecternError } from "../base/errors.js";
 import { tryLock } from "../store/lock.js";
@@ -17,8 +17,6 @@ import {
   type ResearchState,
   type ResearchSummary,
   type Section,
-  type Statement,
-  statementsOf,
 } from "./research.js";
 
 type Row = { state: ResearchState; project: string };
@@ -29,7 +27,7 @@ export const traceIdOf = ({ id, kind }: Project, position: number): string =>
 
 /** The saved research. Several programs may read it, and one at a time may run a piece of it. */
 export class Shelf {
-  private readonly seen: SeenFiles;
+  readonly seen: SeenFiles;
 
   constructor(
     private readonly store: Store,
@@ -142,71 +140,10 @@ export class Shelf {
     );
   }
 
-  /** The research that drew on these files or folders, and how many traces may hold their words. */
-  quoting(paths: string[]): { research: ResearchSummary[]; traces: number } {
-    const { sightings } = this.seen.find(paths);
-    const ids = new Set(sightings.map(({ id }) => id));
-    return {
-      research: this.list().filter((each) => sightings.some(({ id, used }) => used && id === each.id)),
-      traces: [...ids].flatMap((id) => this.traceIds(id, sightings)).length,
-    };
-  }
-
-  /** Erases the sentences that rest on them, and whatever else a model wrote after reading them that has no source. */
-  clearQuotations(paths: string[]): void {
-    const { db } = this.store;
-    const { sightings, isMeant } = this.seen.find(paths);
-    db.transaction(() => {
-      for (const id of new Set(sightings.map(({ id }) => id))) {
-        for (const traceId of this.traceIds(id, sightings)) clearTrace(this.traces, traceId, isMeant);
-        if (!sightings.some((each) => each.id === id && each.used)) continue;
-        const { kind } = this.project(id);
-        for (const [position, section] of this.sections(id).entries())
-          if (kind === "report" || isMeant(section.path!))
-            this.setSection(id, position, without(section, kind === "report", isMeant));
-      }
-      this.seen.forget(sightings);
-    });
-    db.emptyLog();
-  }
-
-  /** The stored traces of this research that may have seen these files. */
-  private traceIds(id: string, sightings: { path: string }[]): string[] {
-    const project = this.project(id);
-    const seen = new Set(sightings.map(({ path }) => path));
-    const rows = this.sections(id).flatMap(({ path = "" }, i) =>
-      seen.has(path) ? traceIdOf(project, i) : [],
-    );
-    const stored = this.store.db.column<string>("SELECT id FROM traces WHERE researchId = ?", id);
-    return project.kind === "report" ? stored : stored.filter((traceId) => rows.includes(traceId));
-  }
-
   private projectOf({ state, project: json }: Row): Project {
     const project = JSON.parse(json) as Project;
     const unlock = state === "running" && this.lock(project.id);
     if (unlock) unlock();
     return { ...project, state: unlock ? "interrupted" : state };
   }
-}
-
-function without(section: Section, isPlanned: boolean, isMeant: (path: string) => boolean): Section {
-  const { finding, path } = section;
-  const isKept = ({ sources }: Statement) => !sources.some(({ path }) => isMeant(path));
-  const all = statementsOf(finding);
-  // The planner may have worded a heading from the one document that its section came to rest on.
-  const isItsOwn = isPlanned && (path ? isMeant(path) : all.length > 0 && !all.some(isKept));
-  return {
-    ...section,
-    ...(isItsOwn && {
-      heading: path ? basename(path) : CLEARED,
-      question: path ? section.question : CLEARED,
-    }),
-    finding: finding && {
-      ...finding,
-      statements: finding.statements.filter(isKept),
-      comparisons: finding.comparisons.filter(({ statements }) => statements.every(isKept)),
-      gaps: finding.gaps.filter((gap) => gap === section.question),
-      cleared: finding.cleared || !all.every(isKept),
-    },
-  };
 }

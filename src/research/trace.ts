@@ -1,12 +1,11 @@
-import type { ChatModel } from "../inference/chat/chat-model.js";
-import type { Recorder } from "../traces/recorder.js";
 import type { Trace } from "../traces/trace.js";
 import { compose } from "./report/compose.js";
 import { asDocument } from "./report/markdown.js";
 import type { Project, Section } from "./research.js";
+import type { Work } from "./roles/role.js";
 
 type Brief = Pick<Project, "kind" | "topic" | "scope" | "searches">;
-type Recorded = { recorder: Recorder; model?: ChatModel };
+type Recorded = Pick<Work, "recorder" | "model">;
 
 /** A trace of the planning alone, or of nothing yet. */
 export const beginTrace = (

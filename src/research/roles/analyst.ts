@@ -4,12 +4,11 @@ import { agrees, type Figure } from "../../agent/citations/figures.js";
 import { type Span, spansOf } from "../../agent/citations/matcher.js";
 import { differingDenial } from "../../agent/citations/negation.js";
 import { labelOf, type Piece } from "../../agent/evidence.js";
-import type { ModelRun, Run } from "../../agent/loop/model-call.js";
-import type { ChatModel } from "../../inference/chat/chat-model.js";
+import type { ModelRun } from "../../agent/loop/model-call.js";
 import type { Comparison } from "../research.js";
 import { amountsOf, isTelling, quotationOf } from "../statements.js";
 import { shareIn } from "../wording.js";
-import { consultFor } from "./role.js";
+import { consultFor, type Work } from "./role.js";
 
 const MOST_COMPARISONS = 2;
 /** The share of their words that two sentences must have in common: for a model to judge them, and to stand without one. */
@@ -24,11 +23,7 @@ const passageOf = (span: Span) => sourceOf(span).passage;
  * Sets side by side the sentences of different documents that say much the same with other figures, or with a denial.
  * The program finds them and a model only judges them, so a comparison is always the documents' own words.
  */
-export async function analyse(
-  run: Run & { model?: ChatModel },
-  pieces: Piece[],
-  question: string,
-): Promise<Comparison[]> {
+export async function analyse(run: Work, pieces: Piece[], question: string): Promise<Comparison[]> {
   const { model } = run;
   const comparisons: Comparison[] = [];
   const spans = pieces

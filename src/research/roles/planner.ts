@@ -1,10 +1,10 @@
 import { basename } from "node:path";
 import * as z from "zod";
 import { clipped } from "../../agent/loop/budget.js";
-import type { ModelRun, Run } from "../../agent/loop/model-call.js";
+import type { ModelRun } from "../../agent/loop/model-call.js";
 import { inLanguageOf } from "../../agent/prompt.js";
 import type { NamedFile, Reading } from "../../agent/reading.js";
-import type { ChatModel } from "../../inference/chat/chat-model.js";
+import { linesOfBlock } from "../../documents/document.js";
 import type { Store } from "../../store/store.js";
 import { storedDocument } from "../../store/stored-document.js";
 import { namesAmong } from "../report/file-names.js";
@@ -13,7 +13,7 @@ import type { Heading, Statement } from "../research.js";
 import { extracts } from "../statements.js";
 import { subjectOf, withoutRepeats } from "../wording.js";
 import { comparedFiles } from "./researcher.js";
-import { consultFor, oneLine } from "./role.js";
+import { consultFor, oneLine, type Work } from "./role.js";
 
 const SURVEYED = 8;
 const GLIMPSE_TOKENS = 60;
@@ -27,12 +27,7 @@ const reply = z.object({ sections: z.array(entry).min(3).max(MOST_SECTIONS) });
 const usable = z.object({ sections: z.array(entry.optional().catch(undefined)) });
 
 /** Drafts an outline from a glance at what the documents have on the topic. */
-export async function plan(
-  store: Store,
-  run: Run & { model?: ChatModel },
-  reading: Reading,
-  topic: string,
-): Promise<Heading[]> {
+export async function plan(store: Store, run: Work, reading: Reading, topic: string): Promise<Heading[]> {
   const { model, recorder } = run;
   const survey = await reading.search(subjectOf(topic), "app", SURVEYED);
   const contents = comparedFiles(reading).map((file) => contentsOf(store, reading, file));
@@ -60,10 +55,8 @@ function contentsOf(store: Store, reading: Reading, file: NamedFile): { name: st
   let heading: string | undefined;
   for (const block of storedDocument(store, file.path).blocks)
     if (block.kind === "heading") heading = block.text;
-    else if (heading && heading !== file.title) {
-      const text = block.kind === "table" ? block.rows.map(({ text }) => text).join() : block.text;
-      headings.set(heading, (headings.get(heading) ?? 0) + text.length);
-    }
+    else if (heading && heading !== file.title)
+      headings.set(heading, (headings.get(heading) ?? 0) + linesOfBlock(block).join().length);
   return { name: file.name, headings };
 }
 

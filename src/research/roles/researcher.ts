@@ -6,12 +6,11 @@ import { labelOf, type Numbered, type Piece, shown } from "../../agent/evidence.
 import { libraryTools } from "../../agent/library-tools.js";
 import { fitting } from "../../agent/loop/budget.js";
 import { runLoop } from "../../agent/loop/loop.js";
-import type { ModelRun, Run } from "../../agent/loop/model-call.js";
+import type { ModelRun } from "../../agent/loop/model-call.js";
 import { inLanguageOf } from "../../agent/prompt.js";
 import type { NamedFile, Reading } from "../../agent/reading.js";
-import type { ChatModel } from "../../inference/chat/chat-model.js";
 import { repeats, shareIn, wordsLacking } from "../wording.js";
-import { consultFor, oneLine } from "./role.js";
+import { consultFor, oneLine, type Work } from "./role.js";
 
 export interface Inquiry {
   question: string;
@@ -58,11 +57,8 @@ const FOLLOW_UP_PASSAGES = 2;
 const reply = z.object({ look_up: z.string().max(80) });
 
 /** Searches, asks what is missing, and searches for that, until nothing new comes or the budget is spent. */
-export const investigate = (
-  run: Run & { model?: ChatModel },
-  reading: Reading,
-  inquiry: Inquiry,
-): Promise<Dossier> => new Researcher(run, reading, inquiry).finish();
+export const investigate = (run: Work, reading: Reading, inquiry: Inquiry): Promise<Dossier> =>
+  new Researcher(run, reading, inquiry).finish();
 
 class Researcher {
   private passages: Numbered[] = [];
@@ -72,7 +68,7 @@ class Researcher {
   private readonly wanted = new Map<string, boolean>();
 
   constructor(
-    private readonly run: Run & { model?: ChatModel },
+    private readonly run: Work,
     private readonly reading: Reading,
     private readonly inquiry: Inquiry,
   ) {}

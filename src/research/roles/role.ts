@@ -1,10 +1,13 @@
 import * as z from "zod";
 import { type Numbered, plain, shown } from "../../agent/evidence.js";
 import { Budget, clipped, fitting, tokensOf } from "../../agent/loop/budget.js";
-import { callModel, type ModelRun } from "../../agent/loop/model-call.js";
+import { callModel, type ModelRun, type Run } from "../../agent/loop/model-call.js";
 import { looseJson } from "../../agent/loop/text-calls.js";
-import type { ChatMessage } from "../../inference/chat/chat-model.js";
+import type { ChatMessage, ChatModel } from "../../inference/chat/chat-model.js";
 import type { Purpose } from "../../traces/trace.js";
+
+/** Every role can do without a model. */
+export type Work = Run & { model?: ChatModel };
 
 export interface Request {
   purpose: Purpose;
