@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import { createCanvas } from "@napi-rs/canvas";
+import { calling } from "../support/scripted-server.js";
 import { ask, button, expect, inspector, questionBox, ROOT, test } from "./support.js";
 
 const EVERYTHING = join(ROOT, "node_modules/@modelcontextprotocol/server-everything/dist/index.js");
-const calling = (name, given) => ({ calls: [{ name, arguments: given }] });
 
 test("a server is added, its call is approved, code shows in the trace, and a picture is pasted", async ({
   scripted,

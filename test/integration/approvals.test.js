@@ -6,7 +6,8 @@ import { text } from "node:stream/consumers";
 import { expect, test } from "vitest";
 import { CLI } from "../support/library.js";
 import { start, startCli } from "../support/processes.js";
-import { agentWithUser, calling, linesOf, postOffice } from "../tools/support.js";
+import { calling } from "../support/scripted-server.js";
+import { agentWithUser, linesOf, postOffice } from "../tools/support.js";
 
 const POST = "Post a letter about the rent";
 const ASKS = "N: no] ";

@@ -14,6 +14,9 @@ import { setTimeout as sleep } from "node:timers/promises";
  * @property {number} [pauseMs] Between pieces.
  */
 
+/** The reply that makes one native call. */
+export const calling = (name, given = {}) => ({ calls: [{ name, arguments: given }] });
+
 const piecesOf = (text = []) => (Array.isArray(text) ? text : (text.match(/[^]{1,5}/gu) ?? []));
 
 const ollama = {

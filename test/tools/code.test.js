@@ -4,7 +4,8 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { readRecords } from "../../src/documents/sheets/records.js";
 import { DOCUMENTS, promptOf } from "../support/agent.js";
-import { agentWithUser, calling, offeredIn } from "./support.js";
+import { calling } from "../support/scripted-server.js";
+import { agentWithUser, offeredIn } from "./support.js";
 
 const REGIONS = ["North", "South", "West"];
 const ORDERS = Array.from({ length: 900 }, (_, i) => [`A-${i}`, REGIONS[i % 3], 1000 + i]);

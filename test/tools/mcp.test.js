@@ -6,7 +6,8 @@ import { DOCUMENTS, promptOf } from "../support/agent.js";
 import { eventually } from "../support/ingest.js";
 import { freePort } from "../support/local-server.js";
 import { start, startCli } from "../support/processes.js";
-import { agentWithUser, calling, EVERYTHING, isRunning, linesOf, offeredIn, postOffice } from "./support.js";
+import { calling } from "../support/scripted-server.js";
+import { agentWithUser, EVERYTHING, isRunning, linesOf, offeredIn, postOffice } from "./support.js";
 
 const SECRET = "sk-0123456789abcdef";
 const POST = "Post a letter about the rent.";

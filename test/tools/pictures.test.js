@@ -4,7 +4,8 @@ import { expect, test } from "vitest";
 import { lines, pdf } from "../fixtures/pdf.js";
 import { DOCUMENTS } from "../support/agent.js";
 import { writeFiles } from "../support/library.js";
-import { agentWithUser, calling, offeredIn } from "./support.js";
+import { calling } from "../support/scripted-server.js";
+import { agentWithUser, offeredIn } from "./support.js";
 
 const models = [
   { name: "seeing", capabilities: ["tools", "vision"], size: 2e9 },

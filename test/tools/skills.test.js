@@ -3,7 +3,8 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { promptOf } from "../support/agent.js";
 import { writeFiles } from "../support/library.js";
-import { agentWithUser, calling, offeredIn } from "./support.js";
+import { calling } from "../support/scripted-server.js";
+import { agentWithUser, offeredIn } from "./support.js";
 
 test("a skill is named where it fits, and its body and files load on demand", async () => {
   const { use, server, lectern, data, docs } = await agentWithUser();

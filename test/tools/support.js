@@ -5,7 +5,6 @@ import { agentWith, NATIVE } from "../support/agent.js";
 
 export const EVERYTHING = packagePath("node_modules/@modelcontextprotocol/server-everything/dist/index.js");
 
-export const calling = (name, given = {}) => ({ calls: [{ name, arguments: given }] });
 export const offeredIn = (request) => request.tools?.slice(3).map((tool) => tool.function.name) ?? [];
 
 /** The configuration of `post-office.js`, which writes what it is asked to do into `log`. */

@@ -5,6 +5,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { chromium } from "@playwright/test";
 import { playing } from "../../support/roles.js";
+import { calling } from "../../support/scripted-server.js";
 import {
   ask,
   button,
@@ -99,7 +100,6 @@ test("the packaged app reads, answers and quits with no download and no connecti
 test("the packaged app runs code, loads a skill and exports a report as PDF", async ({ space, model }) => {
   space.configure(LIGHT);
   space.write({ "lease.pdf": LEASE, "sales.csv": "Region,Sales\nNorth,120\nSouth,340\nNorth,55" });
-  const calling = (name, given) => ({ calls: [{ name, arguments: given }] });
   const lastResult = () => model.requests.at(-1).messages.at(-1).content;
   await withPackagedApp(space, { OLLAMA_HOST: model.host }, async (page) => {
     await indexed(page, 5);
