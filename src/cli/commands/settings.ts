@@ -20,7 +20,7 @@ export function addSettingsCommands(program: Command): void {
               "Vector index": [status.vectorIndex, status.vectorIndexReason].filter(Boolean).join(". "),
               Embedder: status.embedder,
               Reranker: status.reranker ?? "none",
-              "Chat model": status.chatModel ?? 'none running; see "lectern models"',
+              "Chat model": status.chatModel ?? 'none; see "lectern models"',
             };
             for (const [name, value] of Object.entries(rows))
               print(`${styled("dim", name.padEnd(14))}${inert(value)}`);

@@ -5,6 +5,9 @@ import { readInput } from "../input.js";
 import { count, inert, print, styled } from "../output.js";
 import { inSession } from "../session.js";
 
+const readTrace = (file: string) =>
+  readInput(file, (text): unknown => JSON.parse(text), 'Export a trace with "lectern trace ID --json".');
+
 export function addTraceCommands(program: Command): void {
   program
     .command("trace [id]")
@@ -19,7 +22,7 @@ export function addTraceCommands(program: Command): void {
           if (!traceId)
             report(
               await lectern.call("importTrace", {
-                trace: await readInput(options.import!, (text): unknown => JSON.parse(text)),
+                trace: await readTrace(options.import!),
               }),
               ({ traceId }) => print(`Imported as ${traceId}.`),
             );
