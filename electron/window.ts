@@ -1,16 +1,14 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { app, BrowserWindow, nativeTheme, screen } from "electron";
-import * as z from "zod";
+import { app, BrowserWindow, nativeTheme, type Rectangle, screen } from "electron";
 import { packagePath } from "#core/base/package.js";
 import { showContextMenu } from "./menu.js";
 import { PAGE_URL } from "./security.js";
 
-const placeSchema = z.object({
-  bounds: z.object({ x: z.int(), y: z.int(), width: z.int(), height: z.int() }),
-  maximized: z.boolean(),
-});
-type Place = z.infer<typeof placeSchema>;
+interface Place {
+  bounds: Rectangle;
+  maximized: boolean;
+}
 
 const placeFile = () => join(app.getPath("userData"), "place.json");
 
@@ -45,12 +43,13 @@ export function openWindow(): BrowserWindow {
 /** Undefined on a first run, and when the display that the window was on has gone. */
 function lastPlace(): Place | undefined {
   try {
-    const place = placeSchema.parse(JSON.parse(readFileSync(placeFile(), "utf8")));
+    const place = JSON.parse(readFileSync(placeFile(), "utf8")) as Place;
     const { x, y, width, height } = place.bounds;
+    if (![x, y, width, height].every(Number.isInteger)) return undefined;
     const area = screen.getDisplayMatching(place.bounds).workArea;
     const isVisible =
       x < area.x + area.width && x + width > area.x && y < area.y + area.height && y + height > area.y;
-    return isVisible ? place : undefined;
+    return isVisible ? { ...place, bounds: { x, y, width, height } } : undefined;
   } catch {
     return undefined;
   }

@@ -1,6 +1,7 @@
 import { t } from "i18next";
 import { PanelLeft } from "lucide-react";
 import type { KeyboardEvent, PointerEvent, ReactNode } from "react";
+import { Deferred } from "../common/deferred.js";
 import { IconButton } from "../common/icon-button.js";
 import { Boundary } from "../common/states.js";
 import { IndexingSign } from "../library/indexing.js";
@@ -33,7 +34,7 @@ export function Page({ title, actions, panel, children }: Props) {
         </header>
         {children}
       </main>
-      {panel && <Panel>{panel}</Panel>}
+      <Deferred>{panel && <Panel>{panel}</Panel>}</Deferred>
     </>
   );
 }

@@ -73,7 +73,11 @@ export const useUi = create<Ui>()(
 
 export const setUi = (change: Partial<Ui> | ((ui: Ui) => Partial<Ui>)): void => void useUi.setState(change);
 
-export const showView = (view: View): void => setUi({ view, source: null, peeksSidebar: false });
+export const offSourceTab = ({ inspectorTab }: Ui): Partial<Ui> =>
+  inspectorTab === "source" ? { inspectorTab: "passages" } : {};
+
+export const showView = (view: View): void =>
+  setUi((ui) => ({ view, source: null, peeksSidebar: false, ...offSourceTab(ui) }));
 
 export function openChat(chatId: string | null, scope: string[] | null = null): void {
   showView("chat");
@@ -82,11 +86,7 @@ export function openChat(chatId: string | null, scope: string[] | null = null): 
 
 export function openResearch(researchId: string | null): void {
   showView("research");
-  setUi(({ inspectorTab }) => ({
-    researchId,
-    importedTraceId: null,
-    inspectorTab: inspectorTab === "source" ? "passages" : inspectorTab,
-  }));
+  setUi({ researchId, importedTraceId: null });
 }
 
 export function openSource(source: Source): void {

@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { t } from "i18next";
-import { createContext, memo, use, useDeferredValue } from "react";
+import { createContext, memo, use } from "react";
 import Markdown, { type Components } from "react-markdown";
 import remarkGfm from "remark-gfm";
 import remarkMath from "remark-math";
@@ -50,13 +50,7 @@ const components: Components = {
   },
 };
 
-export function Answer({ cited }: { cited: CitedText }) {
-  // Typing and scrolling go ahead of a long answer's next draft.
-  const shown = useDeferredValue(cited);
-  return shown.answer ? <Typeset cited={shown} /> : null;
-}
-
-const Typeset = memo(function Typeset({ cited }: { cited: CitedText }) {
+export const Answer = memo(function Answer({ cited }: { cited: CitedText }) {
   const markdown = withDollars(cited.answer);
   const { data: typesetting = [] } = useQuery({
     queryKey: ["typesetting"],
@@ -65,6 +59,7 @@ const Typeset = memo(function Typeset({ cited }: { cited: CitedText }) {
     staleTime: Infinity,
     gcTime: Infinity,
   });
+  if (!markdown) return null;
   return (
     <div className="answer" dir="auto">
       <Cited value={cited}>

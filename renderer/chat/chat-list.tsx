@@ -1,13 +1,13 @@
 import { Loader, Menu, TextInput } from "@mantine/core";
-import { useDebouncedValue } from "@mantine/hooks";
 import { t } from "i18next";
 import { Download, Ellipsis, FileUp, Pencil, ShieldQuestion, Trash2 } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import type { ChatSummary } from "#core/agent/answer.js";
 import { openChat, setUi, useUi } from "../app/state.js";
 import { askText, confirm } from "../common/dialogs.js";
 import { saveFile } from "../common/files.js";
 import { IconButton } from "../common/icon-button.js";
+import { useQueryField } from "../common/query-field.js";
 import { VirtualList } from "../common/virtual-list.js";
 import { act, useCall } from "../core/client.js";
 import { importTrace } from "../traces/trace-actions.js";
@@ -40,8 +40,7 @@ async function remove({ id, title }: ChatSummary): Promise<void> {
 }
 
 export function ChatList() {
-  const [typed, setTyped] = useState("");
-  const [query] = useDebouncedValue(typed.trim(), 150);
+  const { query, field } = useQueryField();
   const chats = useCall("chats", query ? { query } : {}, { steady: true }).data;
   // A chat is stored only with its first answer, which a slow model can take minutes over.
   const beginning = useRunningChats().filter(
@@ -54,14 +53,13 @@ export function ChatList() {
         <h2 className="faint grow">{t("chat.chats")}</h2>
         <IconButton icon={FileUp} label={t("trace.import")} onClick={() => void importTrace()} />
       </div>
-      {(typed || !!chats?.length) && (
+      {(field.value || !!chats?.length) && (
         <TextInput
           type="search"
           size="xs"
           aria-label={t("chat.find")}
           placeholder={t("chat.find")}
-          value={typed}
-          onChange={({ target }) => setTyped(target.value)}
+          {...field}
         />
       )}
       {beginning.map(({ chatId, question }) => (

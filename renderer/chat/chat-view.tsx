@@ -6,6 +6,7 @@ import type { Turn } from "#core/agent/answer.js";
 import { commands } from "../app/commands.js";
 import { Page } from "../app/page.js";
 import { useUi } from "../app/state.js";
+import { Deferred } from "../common/deferred.js";
 import { IconButton } from "../common/icon-button.js";
 import { Empty, Loading } from "../common/states.js";
 import { useCall } from "../core/client.js";
@@ -82,8 +83,14 @@ export function ChatView() {
       }
       panel={canInspect && showsInspector && <Inspector turn={inspected} run={inspected ? undefined : run} />}
     >
-      {body()}
-      {overview && !isFirstRun && <Composer chatId={chatId} run={run} lastScope={turns.at(-1)?.scope.in} />}
+      <Deferred>{body()}</Deferred>
+      {overview && !isFirstRun && (
+        <Composer
+          chatId={chatId}
+          runId={run?.error ? undefined : run?.runId}
+          lastScope={turns.at(-1)?.scope.in}
+        />
+      )}
     </Page>
   );
 }

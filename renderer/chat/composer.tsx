@@ -1,36 +1,21 @@
 import { FileButton, Pill, Switch, Textarea } from "@mantine/core";
-import { useThrottledCallback } from "@mantine/hooks";
 import { t } from "i18next";
 import { ArrowUp, AtSign, ImagePlus, Square } from "lucide-react";
-import { type ClipboardEvent, type KeyboardEvent, useRef, useState } from "react";
-import { create } from "zustand";
-import type { Attachment } from "#core/agent/tools/pictures.js";
+import { type ClipboardEvent, type KeyboardEvent, memo, useEffect, useRef, useState } from "react";
 import { setUi, useUi } from "../app/state.js";
 import { FileIcon } from "../common/file-icon.js";
 import { folderOf, nameOf } from "../common/format.js";
 import { IconButton } from "../common/icon-button.js";
+import { isComposing, isSendKey } from "../common/keys.js";
 import { Notices } from "../common/states.js";
-import { call, notifyError, useCall } from "../core/client.js";
+import { call, useCall } from "../core/client.js";
 import { ModelMenu } from "../settings/model-picker.js";
-import { attachmentOf, Thumbnails } from "./pictures.js";
-import { type Run, startRun, stopRun } from "./runs.js";
+import { attach, useDraft } from "./draft.js";
+import { Thumbnails } from "./pictures.js";
+import { startRun, stopRun } from "./runs.js";
 
-const WARM_UP_EVERY_MS = 60_000;
 /** An `@` that is not inside an e-mail address, and what has been typed after it. */
 const MENTION = /(?<![\w.])@([^\s@]*)$/;
-
-/** Outlives the view. Until the user sets `think`, the model's own habit decides. */
-const useDraft = create<{ text: string; images: Attachment[]; think?: boolean }>(() => ({
-  text: "",
-  images: [],
-}));
-const setText = (text: string) => useDraft.setState({ text });
-
-const attach = (files: File[]) =>
-  void Promise.all(files.map(attachmentOf)).then(
-    (added) => useDraft.setState(({ images }) => ({ images: [...images, ...added] })),
-    notifyError,
-  );
 
 /** A spreadsheet puts a picture of its cells on the clipboard beside their text, and the text is what was meant. */
 function onPaste({ clipboardData }: ClipboardEvent) {
@@ -38,21 +23,15 @@ function onPaste({ clipboardData }: ClipboardEvent) {
   attach([...clipboardData.files].filter(({ type }) => type.startsWith("image/")));
 }
 
-export const answerOptions = () => ({ think: useDraft.getState().think });
-
-/** Enter also picks a candidate in an input method. Safari reports that only through the key code. */
-const isComposing = ({ nativeEvent }: KeyboardEvent) =>
-  nativeEvent.isComposing || nativeEvent.keyCode === 229;
-export const isSendKey = (event: KeyboardEvent): boolean =>
-  event.key === "Enter" && !event.shiftKey && !isComposing(event);
-
 interface Props {
   chatId: string | null;
-  run?: Run;
+  /** Of the question that is being answered. */
+  runId?: string;
   lastScope?: string | string[];
 }
 
-export function Composer({ chatId, run, lastScope = [] }: Props) {
+/** Memoised, since each rendering makes the field measure itself, and so lays out the page. */
+export const Composer = memo(function Composer({ chatId, runId, lastScope = [] }: Props) {
   const { text, images, think } = useDraft();
   const scope = useUi((ui) => ui.scope) ?? [lastScope].flat();
   const models = useCall("chatModels", {}).data;
@@ -64,17 +43,19 @@ export function Composer({ chatId, run, lastScope = [] }: Props) {
   const options =
     useCall("tree", mention && { query: mention[1], only: "searchable", limit: 8 }, { steady: true }).data
       ?.rows ?? [];
-  const isRunning = run !== undefined && !run.error;
+  const isRunning = runId !== undefined;
   const cannotSee = images.length > 0 && models !== undefined && !model?.vision;
   const canSend = text.trim() !== "" && !cannotSee;
   const resetPicker = useRef<() => void>(null);
-  const warmUp = useThrottledCallback(
-    () => void call("warmUp", { chatId: chatId ?? undefined, think }).catch(() => {}),
-    WARM_UP_EVERY_MS,
-  );
+
+  // The model reads the start of the prompt while the user writes its end.
+  const isWriting = text !== "" && !isRunning;
+  useEffect(() => {
+    if (isWriting) call("warmUp", { chatId: chatId ?? undefined, think }).catch(() => {});
+  }, [isWriting, chatId, think, model?.name]);
 
   function type(text: string, caret: number | null) {
-    setText(text);
+    useDraft.setState({ text });
     setCaret(caret);
     setChoice(0);
     field.current?.focus();
@@ -100,7 +81,7 @@ export function Composer({ chatId, run, lastScope = [] }: Props) {
     if (chosen && step) setChoice((choice + step + options.length) % options.length);
     else if (chosen && (event.key === "Tab" || isSendKey(event))) limitTo(chosen.path);
     else if (event.key === "Escape" && mention) setCaret(null);
-    else if (event.key === "Escape" && isRunning) stopRun(run.runId);
+    else if (event.key === "Escape" && isRunning) stopRun(runId);
     else if (isSendKey(event)) send();
     else return;
     event.preventDefault();
@@ -171,10 +152,7 @@ export function Composer({ chatId, run, lastScope = [] }: Props) {
           aria-activedescendant={options[choice] && `mention-${choice}`}
           placeholder={t("chat.placeholder")}
           value={text}
-          onChange={({ target }) => {
-            if (!text && !isRunning) warmUp();
-            type(target.value, target.selectionStart);
-          }}
+          onChange={({ target }) => type(target.value, target.selectionStart)}
           onBlur={() => setCaret(null)}
           onKeyDown={onKeyDown}
           onPaste={onPaste}
@@ -205,7 +183,7 @@ export function Composer({ chatId, run, lastScope = [] }: Props) {
           )}
           <span className="grow" />
           {isRunning ? (
-            <IconButton filled icon={Square} label={t("chat.stop")} onClick={() => stopRun(run.runId)} />
+            <IconButton filled icon={Square} label={t("chat.stop")} onClick={() => stopRun(runId)} />
           ) : (
             <IconButton filled icon={ArrowUp} label={t("chat.send")} disabled={!canSend} onClick={send} />
           )}
@@ -213,4 +191,4 @@ export function Composer({ chatId, run, lastScope = [] }: Props) {
       </div>
     </div>
   );
-}
+});

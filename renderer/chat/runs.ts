@@ -4,11 +4,8 @@ import type { AnswerEvent, Chat, CitedText, Turn } from "#core/agent/answer.js";
 import type { Approval, Verdict } from "#core/agent/loop/approval.js";
 import type { Attachment } from "#core/agent/tools/pictures.js";
 import type { Step } from "#core/traces/trace.js";
-import { setUi, useUi } from "../app/state.js";
-import { act, call, onEvent, queries, refresh } from "../core/client.js";
-
-/** Events are applied in batches, so that a fast model cannot outrun the page. */
-const BATCH_MS = 60;
+import { offSourceTab, setUi, useUi } from "../app/state.js";
+import { act, call, onEventsInBatches, prefetch, queries, refresh } from "../core/client.js";
 
 export type Request = { question: string; think?: boolean; model?: string } & (
   | { kind: "ask"; in: string[]; images: Attachment[] }
@@ -65,11 +62,7 @@ export async function startRun(chatId: string | null, request: Request): Promise
   const draft = { answer: "", sentences: [], citations: [] };
   const run: Run = { runId, request, chatId, steps: [], raw: "", thoughts: "", draft };
   useRuns.setState(({ runs }) => ({ runs: [...runs.filter((other) => other.chatId !== chatId), run] }));
-  setUi(({ inspectorTab }) => ({
-    turnId: null,
-    importedTraceId: null,
-    inspectorTab: inspectorTab === "source" ? "passages" : inspectorTab,
-  }));
+  setUi((ui) => ({ turnId: null, importedTraceId: null, ...offSourceTab(ui) }));
   try {
     const { kind, ...input } = request;
     const turn = await call(kind, { ...input, runId, canApprove: true, chatId: chatId ?? undefined });
@@ -85,8 +78,9 @@ export async function startRun(chatId: string | null, request: Request): Promise
   }
 }
 
-/** Has the chat hold its new turn before the run goes, so that nothing flickers. */
-async function showTurn({ chatId }: Turn): Promise<void> {
+/** Has the new turn and its trace at hand before the run goes, so that nothing flickers. */
+async function showTurn({ chatId, traceId }: Turn): Promise<void> {
+  await prefetch("trace", { traceId });
   const key = ["chat", { chatId }];
   await queries.cancelQueries({ queryKey: key });
   queries.setQueryData<Chat>(key, await call("chat", { chatId }));
@@ -112,19 +106,11 @@ function applied(run: Run, event: AnswerEvent): Run {
   }
 }
 
-const waiting: (AnswerEvent & { runId: string })[] = [];
-
-function applyWaiting(): void {
-  for (const event of waiting.splice(0)) {
-    const beginsShownChat = useRuns
-      .getState()
-      .runs.some(({ runId, chatId }) => runId === event.runId && !chatId);
-    if (event.type === "started" && beginsShownChat && !useUi.getState().chatId)
-      setUi({ chatId: event.chatId });
-    update(event.runId, (run) => applied(run, event));
-  }
-}
-
-onEvent("answering", (event) => {
-  if (waiting.push(event) === 1) setTimeout(applyWaiting, BATCH_MS);
+const applyWaiting = onEventsInBatches("answering", (event) => {
+  const beginsShownChat = useRuns
+    .getState()
+    .runs.some(({ runId, chatId }) => runId === event.runId && !chatId);
+  if (event.type === "started" && beginsShownChat && !useUi.getState().chatId)
+    setUi({ chatId: event.chatId });
+  update(event.runId, (run) => applied(run, event));
 });

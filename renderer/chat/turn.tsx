@@ -1,20 +1,20 @@
-import { Alert, Badge, Button, Loader, Textarea } from "@mantine/core";
+import { Alert, Badge, Button, Loader } from "@mantine/core";
 import { t } from "i18next";
-import { Brain, CircleAlert, Copy, Pencil, Quote, RefreshCw, ScanSearch, Wrench } from "lucide-react";
-import { type ComponentProps, memo, useState } from "react";
+import { Brain, CircleAlert, Copy, Quote, RefreshCw, ScanSearch, Wrench } from "lucide-react";
+import { memo, type ReactNode, useState } from "react";
 import type { Turn } from "#core/agent/answer.js";
 import { inspect } from "../app/state.js";
 import { confirm } from "../common/dialogs.js";
 import { copyText } from "../common/files.js";
-import { duration, nameOf } from "../common/format.js";
+import { duration } from "../common/format.js";
 import { IconButton } from "../common/icon-button.js";
 import { PassageCard } from "../common/passage-card.js";
 import { Notices } from "../common/states.js";
 import { Answer } from "./answer.js";
 import { ApprovalCard } from "./approval-card.js";
 import { MatchSummary, SourceList } from "./citations.js";
-import { answerOptions, isSendKey } from "./composer.js";
-import { Thumbnails } from "./pictures.js";
+import { useDraft } from "./draft.js";
+import { Question, QuestionEditor } from "./question.js";
 import { dismissRun, type Request, type Run, startRun } from "./runs.js";
 
 interface TurnProps {
@@ -41,7 +41,7 @@ export const TurnView = memo(function TurnView({ turn, isLast, isLocked }: TurnP
       kind,
       turnId: turn.id,
       question: turn.question,
-      ...answerOptions(),
+      think: useDraft.getState().think,
       ...change,
     });
   }
@@ -174,68 +174,6 @@ export function RunView({ run }: { run: Run }) {
   );
 }
 
-function Question({
-  text,
-  scope = [],
-  pictures,
-  onEdit,
-}: {
-  text: string;
-  scope?: string | string[];
-  pictures?: ComponentProps<typeof Thumbnails>["pictures"];
-  onEdit?: () => void;
-}) {
-  const names = [scope].flat().map((path) => `@${nameOf(path)}`);
-  return (
-    <div className="question">
-      {onEdit && <IconButton icon={Pencil} label={t("chat.edit")} onClick={onEdit} />}
-      <div className="bubble">
-        <Thumbnails pictures={pictures} />
-        <p className="verbatim" dir="auto">
-          {text}
-        </p>
-        {names.length > 0 && <p className="faint verbatim">{names.join("  ")}</p>}
-      </div>
-    </div>
-  );
-}
-
-interface EditorProps {
-  question: string;
-  onSend: (question: string) => void;
-  onCancel: () => void;
-}
-
-function QuestionEditor({ question, onSend, onCancel }: EditorProps) {
-  const [text, setText] = useState(question);
-  const send = () => text.trim() && onSend(text);
-  return (
-    <div className="stack">
-      <Textarea
-        aria-label={t("chat.edit")}
-        autosize
-        autoFocus
-        value={text}
-        onChange={(event) => setText(event.target.value)}
-        onKeyDown={(event) => {
-          if (event.key === "Escape" && !event.nativeEvent.isComposing) onCancel();
-          if (!isSendKey(event)) return;
-          event.preventDefault();
-          send();
-        }}
-      />
-      <div className="row">
-        <Button size="xs" variant="default" ml="auto" onClick={onCancel}>
-          {t("common.cancel")}
-        </Button>
-        <Button size="xs" disabled={!text.trim()} onClick={send}>
-          {t("chat.askAgain")}
-        </Button>
-      </div>
-    </div>
-  );
-}
-
 function ThoughtLine({ text, onClick }: { text: string; onClick: () => void }) {
   return (
     <button className="row faint thought-line" aria-label={t("inspector.thoughts")} onClick={onClick}>
@@ -245,7 +183,7 @@ function ThoughtLine({ text, onClick }: { text: string; onClick: () => void }) {
   );
 }
 
-function Failure({ message, children }: { message: string; children: React.ReactNode }) {
+function Failure({ message, children }: { message: string; children: ReactNode }) {
   return (
     <Alert color="red" p="sm" icon={<CircleAlert size={18} />}>
       <div className="stack">

@@ -1,10 +1,19 @@
 import i18next, { t } from "i18next";
 import type { Source } from "../app/state.js";
 
-export const count = (value: number): string => value.toLocaleString(i18next.language);
+/** Making one costs many times more than using it. */
+const formats = new Map<string, Intl.NumberFormat>();
+
+function formatted(value: number, options?: Intl.NumberFormatOptions): string {
+  const key = JSON.stringify([i18next.language, options]);
+  if (!formats.has(key)) formats.set(key, new Intl.NumberFormat(i18next.language, options));
+  return formats.get(key)!.format(value);
+}
+
+export const count = (value: number): string => formatted(value);
 
 const inUnit = (value: number, unit: string, digits = 0) =>
-  value.toLocaleString(i18next.language, { style: "unit", unit, maximumFractionDigits: digits });
+  formatted(value, { style: "unit", unit, maximumFractionDigits: digits });
 
 export function bytes(size: number): string {
   if (size >= 1e9) return inUnit(size / 1e9, "gigabyte", 1);

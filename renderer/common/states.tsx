@@ -3,6 +3,7 @@ import type { UseQueryResult } from "@tanstack/react-query";
 import { t } from "i18next";
 import { CircleAlert, Info, type LucideIcon } from "lucide-react";
 import { Component, type ReactNode } from "react";
+import { Deferred } from "./deferred.js";
 
 interface EmptyProps {
   icon: LucideIcon;
@@ -51,7 +52,7 @@ export function Loaded<T>({
   children: (data: T) => ReactNode;
 }) {
   if (query.error) return <Failed error={query.error} retry={query.refetch} />;
-  return query.data === undefined ? <Loading /> : children(query.data);
+  return <Deferred>{query.data === undefined ? <Loading /> : children(query.data)}</Deferred>;
 }
 
 export function Notices({ notices = [] }: { notices?: string[] }) {

@@ -7,6 +7,11 @@ import { httpTransport } from "./http-transport.js";
 import { portTransport } from "./port-transport.js";
 import { CoreError, desktop } from "./transport.js";
 
+const BATCH_MS = 60;
+const PREFETCHED_MS = 1000;
+/** Long calls, which are stopped once nothing on screen waits for them. */
+const STOPPABLE: Method[] = ["search", "replay"];
+
 // Events say when an answer is out of date, and the core is there without a network.
 export const queries = new QueryClient({
   defaultOptions: {
@@ -32,6 +37,23 @@ export function onEvent<Name extends keyof Events>(name: Name, listener: (data: 
   events.addEventListener(name, (event) => listener((event as CustomEvent<Events[Name]>).detail));
 }
 
+/** So that a fast model cannot outrun the page. Returns the function that hands over at once those that wait. */
+export function onEventsInBatches<Name extends keyof Events>(
+  name: Name,
+  listener: (data: Events[Name]) => void,
+): () => void {
+  const waiting: Events[Name][] = [];
+  const flush = () => waiting.splice(0).forEach(listener);
+  onEvent(name, (data) => waiting.push(data) === 1 && setTimeout(flush, BATCH_MS));
+  return flush;
+}
+
+function sendUntil(signal: AbortSignal, name: Method, input: unknown): Promise<unknown> {
+  const runId = crypto.randomUUID();
+  signal.addEventListener("abort", () => void send("stop", { runId }).catch(() => {}));
+  return send(name, { ...(input as object), runId });
+}
+
 /** A call's result, kept up to date. With a null input it waits. `steady` shows the last result until the next. */
 export function useCall<Name extends Method>(
   name: Name,
@@ -40,13 +62,19 @@ export function useCall<Name extends Method>(
 ): UseQueryResult<Output<Name>> {
   return useQuery<unknown>({
     queryKey: [name, input],
-    queryFn: () => send(name, input),
+    queryFn: STOPPABLE.includes(name)
+      ? ({ signal }) => sendUntil(signal, name, input)
+      : () => send(name, input),
     enabled: input !== null,
     staleTime: Infinity,
     refetchInterval: pollMs || false,
     placeholderData: steady && input !== null ? keepPreviousData : undefined,
   }) as UseQueryResult<Output<Name>>;
 }
+
+/** Has a result ready for a `useCall` that is about to ask for it. It never fails. */
+export const prefetch = <Name extends Method>(name: Name, input: Input<Name>): Promise<void> =>
+  queries.prefetchQuery({ queryKey: [name, input], queryFn: () => send(name, input), gcTime: PREFETCHED_MS });
 
 export const refresh = (...names: Method[]): Promise<void> =>
   queries.invalidateQueries({ predicate: ({ queryKey }) => names.includes(queryKey[0] as Method) });

@@ -1,13 +1,13 @@
 import { Button, SegmentedControl, TextInput } from "@mantine/core";
-import { useDebouncedValue } from "@mantine/hooks";
 import { t } from "i18next";
 import { FilePlus, FolderPlus, RefreshCw, Search } from "lucide-react";
-import { useState } from "react";
+import type { Output } from "#core/api/lectern.js";
 import { commands } from "../app/commands.js";
 import { Page } from "../app/page.js";
 import { setUi, useUi } from "../app/state.js";
 import { count } from "../common/format.js";
 import { IconButton } from "../common/icon-button.js";
+import { useQueryField } from "../common/query-field.js";
 import { Loaded, Notices } from "../common/states.js";
 import { act, useCall } from "../core/client.js";
 import { Viewer } from "../viewer/viewer.js";
@@ -17,11 +17,7 @@ import { Tree } from "./tree.js";
 
 export function LibraryView() {
   const overview = useCall("overview", {});
-  const status = useCall("status", {}).data;
-  const filter = useUi((ui) => ui.libraryFilter);
   const source = useUi((ui) => ui.source);
-  const [typed, setTyped] = useState("");
-  const [query] = useDebouncedValue(typed.trim(), 150);
   return (
     <Page
       title={t("nav.library")}
@@ -41,46 +37,9 @@ export function LibraryView() {
       panel={source && <Viewer source={source} />}
     >
       <Loaded query={overview}>
-        {({ roots, searchable, problems, ignored }) =>
-          roots.length ? (
-            <>
-              <div className="stack padded">
-                <div className="row wrap">
-                  <TextInput
-                    type="search"
-                    flex="1 1 160px"
-                    data-start
-                    leftSection={<Search size={15} />}
-                    aria-label={t("library.find")}
-                    placeholder={t("library.find")}
-                    value={typed}
-                    onChange={({ target }) => setTyped(target.value)}
-                  />
-                  <SegmentedControl<typeof filter>
-                    aria-label={t("library.show")}
-                    value={filter}
-                    onChange={(libraryFilter) => setUi({ libraryFilter })}
-                    data={[
-                      { value: "all", label: t("library.filter.all") },
-                      { value: "problems", label: `${t("library.filter.problems")} ${count(problems)}` },
-                      { value: "ignored", label: `${t("library.filter.ignored")} ${count(ignored)}` },
-                    ]}
-                  />
-                </div>
-                <Notices notices={status?.notices} />
-                {status?.suggestedEmbedder && <EmbedderSuggestion embedder={status.suggestedEmbedder} />}
-              </div>
-              <Tree
-                key={`${filter} ${query}`}
-                query={query}
-                only={filter === "all" ? undefined : filter}
-                roots={roots}
-              />
-              <footer className="faint library-footer">
-                {t("library.documents", { count: searchable })} ·{" "}
-                {t("library.passages", { count: status?.passages ?? 0 })}
-              </footer>
-            </>
+        {(overview) =>
+          overview.roots.length ? (
+            <Files {...overview} />
           ) : (
             <div className="empty">
               <DropZone />
@@ -89,5 +48,50 @@ export function LibraryView() {
         }
       </Loaded>
     </Page>
+  );
+}
+
+function Files({ roots, searchable, problems, ignored }: Output<"overview">) {
+  const status = useCall("status", {}).data;
+  const filter = useUi((ui) => ui.libraryFilter);
+  const { query, field } = useQueryField();
+  return (
+    <>
+      <div className="stack padded">
+        <div className="row wrap">
+          <TextInput
+            type="search"
+            flex="1 1 160px"
+            data-start
+            leftSection={<Search size={15} />}
+            aria-label={t("library.find")}
+            placeholder={t("library.find")}
+            {...field}
+          />
+          <SegmentedControl<typeof filter>
+            aria-label={t("library.show")}
+            value={filter}
+            onChange={(libraryFilter) => setUi({ libraryFilter })}
+            data={[
+              { value: "all", label: t("library.filter.all") },
+              { value: "problems", label: `${t("library.filter.problems")} ${count(problems)}` },
+              { value: "ignored", label: `${t("library.filter.ignored")} ${count(ignored)}` },
+            ]}
+          />
+        </div>
+        <Notices notices={status?.notices} />
+        {status?.suggestedEmbedder && <EmbedderSuggestion embedder={status.suggestedEmbedder} />}
+      </div>
+      <Tree
+        key={`${filter} ${query}`}
+        query={query}
+        only={filter === "all" ? undefined : filter}
+        roots={roots}
+      />
+      <footer className="faint library-footer">
+        {t("library.documents", { count: searchable })} ·{" "}
+        {t("library.passages", { count: status?.passages ?? 0 })}
+      </footer>
+    </>
   );
 }

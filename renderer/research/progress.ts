@@ -3,10 +3,8 @@ import type { Input } from "#core/api/lectern.js";
 import type { ResearchEvent } from "#core/research/research.js";
 import type { Step } from "#core/traces/trace.js";
 import { openResearch, useUi } from "../app/state.js";
-import { act, call, onEvent, refresh } from "../core/client.js";
+import { act, call, onEventsInBatches, refresh } from "../core/client.js";
 
-/** Events are applied in batches, so that a fast model cannot outrun the page. */
-const BATCH_MS = 100;
 /** A table may run for hours. Its finished rows have traces of their own. */
 const KEPT = { steps: 200, characters: 20_000 };
 
@@ -95,13 +93,6 @@ function applied(progress: Progress, event: ResearchEvent): Progress {
 /** Each section times its steps from its own start. */
 const placed = (step: Step, before?: Step): Step => ({ ...step, at: before ? before.at + before.ms : 0 });
 
-const waiting: (ResearchEvent & { runId: string })[] = [];
-
-function applyWaiting(): void {
-  for (const event of waiting.splice(0))
-    useRuns.setState((runs) => ({ [event.runId]: applied(runs[event.runId] ?? NOTHING_YET, event) }));
-}
-
-onEvent("researching", (event) => {
-  if (waiting.push(event) === 1) setTimeout(applyWaiting, BATCH_MS);
-});
+const applyWaiting = onEventsInBatches("researching", (event) =>
+  useRuns.setState((runs) => ({ [event.runId]: applied(runs[event.runId] ?? NOTHING_YET, event) })),
+);

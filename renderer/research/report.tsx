@@ -1,18 +1,13 @@
-import { Button, Loader } from "@mantine/core";
+import { Loader } from "@mantine/core";
 import { t } from "i18next";
-import { ScanSearch } from "lucide-react";
-import { Fragment, memo, useState } from "react";
-import type { Citation } from "#core/agent/answer.js";
+import { Fragment, memo } from "react";
 import type { Block, Reference as Referred, Research } from "#core/research/research.js";
 import { openSource } from "../app/state.js";
 import { CitationMark } from "../chat/citations.js";
 import { placeOf } from "../common/format.js";
-import { IconButton } from "../common/icon-button.js";
 import type { Work } from "./progress.js";
 
-const ROWS_AT_ONCE = 200;
-
-interface Props {
+export interface ResearchProps {
   research: Research;
   /** By section, while it runs. */
   work?: Record<number, Work>;
@@ -32,7 +27,7 @@ export function Working({ work }: { work?: Work }) {
 }
 
 /** A report's text is never Markdown here: the core gives it as plain sentences. */
-const Blocks = memo(function Blocks({ blocks, citations }: { blocks: Block[]; citations: Citation[] }) {
+const Blocks = memo(function Blocks({ blocks, citations }: { blocks: Block[]; citations: Referred[] }) {
   return blocks.map((block, i) => {
     if (block.type === "note")
       return (
@@ -57,8 +52,14 @@ const Blocks = memo(function Blocks({ blocks, citations }: { blocks: Block[]; ci
   });
 });
 
-function Content({ research: { sections, citations }, work, position }: Props & { position: number }) {
-  const [{ blocks }, doing] = [sections[position]!, work?.[position]];
+interface ContentProps {
+  blocks?: Block[];
+  citations: Referred[];
+  doing?: Work;
+}
+
+/** A section's findings, or the work on them. */
+export function Content({ blocks, citations, doing }: ContentProps) {
   if (blocks) return <Blocks blocks={blocks} citations={citations} />;
   if (!doing) return <p className="note">{t("research.pending")}</p>;
   return (
@@ -73,17 +74,17 @@ function Content({ research: { sections, citations }, work, position }: Props & 
   );
 }
 
-export function ReportView(props: Props) {
-  const { title, sections, gaps, citations, state } = props.research;
+export function ReportView({ research, work }: ResearchProps) {
+  const { title, sections, gaps, citations, state } = research;
   return (
     <article className="answer" aria-label={title}>
       <h2 className="report-title" dir="auto">
         {title}
       </h2>
-      {sections.map(({ heading }, position) => (
+      {sections.map(({ heading, blocks }, position) => (
         <Fragment key={position}>
           <h3 dir="auto">{heading}</h3>
-          <Content {...props} position={position} />
+          <Content blocks={blocks} citations={citations} doing={work?.[position]} />
         </Fragment>
       ))}
       {(gaps.length > 0 || state === "done") && <h3>{t("research.gaps")}</h3>}
@@ -128,55 +129,5 @@ function Reference({ citation }: { citation: Referred }) {
         </span>
       </button>
     </li>
-  );
-}
-
-export function TableView({ inspect, ...props }: Props & { inspect: (traceId: string) => void }) {
-  const { sections, title } = props.research;
-  const [shown, setShown] = useState(ROWS_AT_ONCE);
-  return (
-    <div className="answer">
-      <h2 className="report-title" dir="auto">
-        {title}
-      </h2>
-      <table>
-        <thead>
-          <tr>
-            <th scope="col">{t("research.document")}</th>
-            <th scope="col">{t("research.answer")}</th>
-          </tr>
-        </thead>
-        <tbody>
-          {sections.slice(0, shown).map(({ heading, path, traceId }, position) => (
-            <tr key={position}>
-              <td>
-                <button className="link" onClick={() => openSource({ path: path! })}>
-                  {heading}
-                </button>
-              </td>
-              <td>
-                <div className="row">
-                  <div className="grow cell">
-                    <Content {...props} position={position} />
-                  </div>
-                  {traceId && (
-                    <IconButton
-                      icon={ScanSearch}
-                      label={t("chat.inspect")}
-                      onClick={() => inspect(traceId)}
-                    />
-                  )}
-                </div>
-              </td>
-            </tr>
-          ))}
-        </tbody>
-      </table>
-      {sections.length > shown && (
-        <Button size="xs" variant="subtle" onClick={() => setShown(shown + ROWS_AT_ONCE)}>
-          {t("research.moreRows")}
-        </Button>
-      )}
-    </div>
   );
 }

@@ -1,11 +1,12 @@
 import { Alert, Button, Loader, Menu, Progress as Bar } from "@mantine/core";
 import { t } from "i18next";
 import { ArrowLeft, CircleAlert, Download, FileX, ListRestart, PanelRight, Trash2 } from "lucide-react";
-import { useState } from "react";
+import { useCallback, useState } from "react";
 import type { Research, ResearchKind } from "#core/research/research.js";
 import { commands } from "../app/commands.js";
 import { Page } from "../app/page.js";
 import { openResearch, setUi, useUi } from "../app/state.js";
+import { Deferred } from "../common/deferred.js";
 import { confirm } from "../common/dialogs.js";
 import { saveFile } from "../common/files.js";
 import { count, duration } from "../common/format.js";
@@ -15,8 +16,9 @@ import { act, useCall } from "../core/client.js";
 import { Inspector } from "../traces/inspector.js";
 import { OutlineEditor } from "./outline-editor.js";
 import { begin, run, useProgress } from "./progress.js";
-import { ReportView, TableView } from "./report.js";
+import { ReportView } from "./report.js";
 import { StartPage } from "./start-page.js";
+import { TableView } from "./table.js";
 import "./research.css";
 
 /** Another program's run sends this window no events. */
@@ -45,10 +47,10 @@ function Opened({ researchId }: { researchId: string }) {
   const live = isRunning && !rowTraceId ? progress : undefined;
   const traceId = live ? undefined : (rowTraceId ?? research?.traceId ?? research?.sections[0]?.traceId);
 
-  function inspectRow(traceId: string) {
+  const inspectRow = useCallback((traceId: string) => {
     setRowTraceId(traceId);
     setUi({ showsInspector: true, inspectorTab: "passages" });
-  }
+  }, []);
 
   function body() {
     if (error) return <Empty icon={FileX} title={t("research.gone")} advice={error.message} />;
@@ -94,7 +96,7 @@ function Opened({ researchId }: { researchId: string }) {
         !error && <Inspector turn={traceId ? { traceId } : undefined} run={live} />
       }
     >
-      {body()}
+      <Deferred>{body()}</Deferred>
     </Page>
   );
 }

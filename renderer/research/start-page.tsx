@@ -5,7 +5,7 @@ import { create } from "zustand";
 import type { ResearchKind } from "#core/research/research.js";
 import { Page } from "../app/page.js";
 import { openResearch } from "../app/state.js";
-import { isSendKey } from "../chat/composer.js";
+import { isSendKey } from "../common/keys.js";
 import { PathFilter } from "../common/path-filter.js";
 import { act, useCall } from "../core/client.js";
 import { ModelMenu } from "../settings/model-picker.js";

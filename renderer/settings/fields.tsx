@@ -2,10 +2,11 @@ import { Autocomplete, TextInput } from "@mantine/core";
 import { t } from "i18next";
 import { type ReactNode, useState } from "react";
 import type { Settings } from "#core/settings/settings.js";
+import { isSendKey } from "../common/keys.js";
 import type { en } from "../i18n/en.js";
 import { configure } from "./remote-servers.js";
 
-export type SettingName = keyof (typeof en)["setting"];
+type SettingName = keyof (typeof en)["setting"];
 
 export function Section({ title, children }: { title: string; children: ReactNode }) {
   return (
@@ -56,7 +57,7 @@ export function TypedSetting({ settings, name, suggestions }: Props) {
       {...props}
       inputMode={isNumber ? "decimal" : "text"}
       onChange={({ target }) => type(target.value)}
-      onKeyDown={({ key, nativeEvent }) => key === "Enter" && !nativeEvent.isComposing && void save(value)}
+      onKeyDown={(event) => isSendKey(event) && void save(value)}
     />
   );
 }

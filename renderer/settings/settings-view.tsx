@@ -52,6 +52,7 @@ function Answers({ settings }: Props) {
     <Section title={t("settings.answers")}>
       <Select
         {...described("chatModel")}
+        autoFocus
         data-start
         data={[
           { value: "", label: t("models.automatic") },

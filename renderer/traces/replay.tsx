@@ -1,13 +1,11 @@
 import { Alert, Select } from "@mantine/core";
-import { useQuery } from "@tanstack/react-query";
 import { diffWordsWithSpace } from "diff";
 import { t } from "i18next";
 import { useMemo, useState } from "react";
 import type { Difference, Trace } from "#core/traces/trace.js";
-import { stopRun } from "../chat/runs.js";
 import { duration } from "../common/format.js";
 import { Loaded } from "../common/states.js";
-import { call, useCall } from "../core/client.js";
+import { useCall } from "../core/client.js";
 import { Timeline } from "./timeline.js";
 
 /** Texts that differ by more words than this are shown as wholly different, which is quick. */
@@ -17,14 +15,7 @@ const MAX_EDITS = 400;
 export function ReplayView({ trace }: { trace: Trace }) {
   const [model, setModel] = useState("");
   const models = useCall("chatModels", {}).data?.models ?? [];
-  const replay = useQuery({
-    queryKey: ["replay", trace.id, model],
-    queryFn({ signal }) {
-      const runId = crypto.randomUUID();
-      signal.addEventListener("abort", () => stopRun(runId));
-      return call("replay", { traceId: trace.id, model: model || undefined, runId });
-    },
-  });
+  const replay = useCall("replay", { traceId: trace.id, model: model || undefined });
   return (
     <div className="stack">
       <Select

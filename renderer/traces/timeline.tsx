@@ -1,6 +1,6 @@
 import { t } from "i18next";
 import { Brain, Cpu, GitBranch, type LucideIcon, PenLine, Scissors, Search, Wrench } from "lucide-react";
-import { useState } from "react";
+import { memo, useState } from "react";
 import type { Step } from "#core/traces/trace.js";
 import { count, duration } from "../common/format.js";
 import { StepDetail } from "./step-detail.js";
@@ -40,7 +40,7 @@ function summaryOf(step: Step): string {
   }
 }
 
-export function Timeline({ steps }: { steps: Step[] }) {
+export const Timeline = memo(function Timeline({ steps }: { steps: Step[] }) {
   const totalMs = Math.max(1, ...steps.map(({ at, ms }) => at + ms));
   return (
     <ol className="timeline" aria-label={t("trace.steps")}>
@@ -49,7 +49,7 @@ export function Timeline({ steps }: { steps: Step[] }) {
       ))}
     </ol>
   );
-}
+});
 
 function TimelineStep({ step, totalMs }: { step: Step; totalMs: number }) {
   const [isOpen, setOpen] = useState(false);

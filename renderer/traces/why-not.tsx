@@ -1,11 +1,11 @@
 import { Alert, Button, TextInput } from "@mantine/core";
-import { useDebouncedValue } from "@mantine/hooks";
 import { t } from "i18next";
-import { createContext, use, useState } from "react";
+import { createContext, use } from "react";
 import type { Trace } from "#core/traces/trace.js";
 import { showDialog } from "../common/dialogs.js";
 import { nameOf } from "../common/format.js";
 import { PassageCard } from "../common/passage-card.js";
+import { useQueryField } from "../common/query-field.js";
 import { Loaded } from "../common/states.js";
 import { useCall } from "../core/client.js";
 import { StageScores } from "./candidates.js";
@@ -35,17 +35,11 @@ export function WhyNot({ passageId }: { passageId?: number }) {
 }
 
 function Finder({ trace }: { trace: Trace }) {
-  const [typed, setTyped] = useState("");
-  const [query] = useDebouncedValue(typed.trim(), 200);
+  const { query, field } = useQueryField();
   const results = useCall("search", query ? { query, topK: 6 } : null, { steady: true });
   return (
     <div className="stack">
-      <TextInput
-        data-autofocus
-        label={t("whyNot.find")}
-        value={typed}
-        onChange={({ target }) => setTyped(target.value)}
-      />
+      <TextInput data-autofocus label={t("whyNot.find")} {...field} />
       {query && (
         <Loaded query={results}>
           {({ passages, words }) =>

@@ -4,6 +4,7 @@ import { t } from "i18next";
 import { useEffect, useMemo, useRef } from "react";
 import type { WordBox } from "#core/documents/ocr/word-boxes.js";
 import type { Source } from "../app/state.js";
+import { BlobImage } from "../common/blob-image.js";
 import { nameOf } from "../common/format.js";
 import { Loaded } from "../common/states.js";
 import { useCall } from "../core/client.js";
@@ -56,18 +57,12 @@ export function ScanHighlights({ path, page, quote }: { path: string; page: numb
 
 export function ImageView({ source: { path, quote } }: { source: Source }) {
   const query = useCall("fileBytes", { path });
-  const image = useRef<HTMLImageElement>(null);
-  useEffect(() => {
-    if (!image.current) return;
-    const url = (image.current.src = URL.createObjectURL(new Blob([query.data as BlobPart])));
-    return () => URL.revokeObjectURL(url);
-  }, [query.data]);
   return (
     <Loaded query={query}>
-      {() => (
+      {(bytes) => (
         <div className="scroll desk" tabIndex={0}>
           <div className="sheet">
-            <img ref={image} alt={nameOf(path)} />
+            <BlobImage data={bytes} alt={nameOf(path)} />
             {quote && <ScanHighlights path={path} page={1} quote={quote} />}
           </div>
         </div>
