@@ -36,11 +36,10 @@ export const openWindow: OpenDoor = async (library) => {
         await page.getByRole("option").first().click();
       }
       await page.locator("main .empty").waitFor();
-      // The results before stay, beside a spinner, until the new ones come.
-      return time(
-        () => box.fill(query),
-        `${has("main article")} && !(${has("search .mantine-Loader-root")})`,
-      );
+      await box.focus();
+      // Without Enter, the search would wait for a pause in typing.
+      const enter = () => page.keyboard.insertText(query).then(() => page.keyboard.press("Enter"));
+      return time(enter, has("main article"));
     },
     async ask(question, isFollowUp) {
       if (!isFollowUp) await goTo("N");

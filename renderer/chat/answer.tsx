@@ -6,7 +6,7 @@ import remarkGfm from "remark-gfm";
 import remarkMath from "remark-math";
 import type { CitedText } from "#core/agent/answer.js";
 import { confirm } from "../common/dialogs.js";
-import { CitationMark, Doubted } from "./citations.js";
+import { CitationMark, Doubted, named } from "./citations.js";
 import { markSentences } from "./mark-sentences.js";
 import { dollarsAreMaths, withDollars } from "./maths.js";
 import "./answer.css";
@@ -38,7 +38,7 @@ const components: Components = {
   input: ({ checked }) => (checked ? "☑" : "☐"),
   cite: function Mark({ node }) {
     const { sentences, citations } = use(Cited);
-    const citation = citations.find(({ n }) => n === node!.properties.dataN)!;
+    const citation = named(citations).find(({ n }) => n === node!.properties.dataN)!;
     return <CitationMark citation={citation} sentence={sentences[node!.properties.dataSentence as number]} />;
   },
   u: function Unmatched({ node, children }) {

@@ -1,7 +1,7 @@
 import { Button } from "@mantine/core";
 import { t } from "i18next";
-import { Download, MessageSquareOff, PanelRight } from "lucide-react";
-import { type ReactNode, useEffect, useRef, useState } from "react";
+import { Download, MessageSquareOff } from "lucide-react";
+import { useState } from "react";
 import type { Turn } from "#core/agent/answer.js";
 import { commands } from "../app/commands.js";
 import { Page } from "../app/page.js";
@@ -10,11 +10,12 @@ import { Deferred } from "../common/deferred.js";
 import { IconButton } from "../common/icon-button.js";
 import { Empty, Loading } from "../common/states.js";
 import { useCall } from "../core/client.js";
-import { Inspector } from "../traces/inspector.js";
+import { Inspector, InspectorToggle } from "../traces/inspector.js";
 import { Ready, Welcome } from "../welcome/welcome.js";
 import { exportChat } from "./chat-list.js";
 import { Composer } from "./composer.js";
 import { type Run, useRun } from "./runs.js";
+import { Thread } from "./thread.js";
 import { RunView, TurnView } from "./turn.js";
 import "./chat.css";
 
@@ -71,14 +72,7 @@ export function ChatView() {
               onClick={() => void exportChat(chat.data.id)}
             />
           )}
-          {canInspect && (
-            <IconButton
-              icon={PanelRight}
-              label={t("inspector.title")}
-              aria-pressed={showsInspector}
-              onClick={commands.toggleInspector.run}
-            />
-          )}
+          {canInspect && <InspectorToggle />}
         </>
       }
       panel={canInspect && showsInspector && <Inspector turn={inspected} run={inspected ? undefined : run} />}
@@ -109,38 +103,5 @@ function Turns({ turns, isLocked }: { turns: Turn[]; isLocked: boolean }) {
         <TurnView key={turn.id} turn={turn} isLast={turn === turns.at(-1)} isLocked={isLocked} />
       ))}
     </>
-  );
-}
-
-const NEAR_END_PX = 60;
-
-/** Stays at its end as it grows, unless the user has scrolled up to read. */
-function Thread({ runId, children }: { runId?: string; children: ReactNode }) {
-  const scroller = useRef<HTMLDivElement>(null);
-  const follows = useRef(true);
-  const lastTop = useRef(0);
-  useEffect(() => {
-    const element = scroller.current!;
-    if (runId) follows.current = true;
-    const observer = new ResizeObserver(
-      () => follows.current && element.scrollTo({ top: element.scrollHeight }),
-    );
-    observer.observe(element.firstElementChild!);
-    return () => observer.disconnect();
-  }, [runId]);
-
-  function onScroll() {
-    const { scrollTop, scrollHeight, clientHeight } = scroller.current!;
-    const isNearEnd = scrollHeight - scrollTop - clientHeight < NEAR_END_PX;
-    if (isNearEnd || scrollTop < lastTop.current) follows.current = isNearEnd;
-    lastTop.current = scrollTop;
-  }
-
-  return (
-    <div ref={scroller} className="scroll" onScroll={onScroll}>
-      <div className="column thread" role="log" aria-label={t("chat.conversation")}>
-        {children}
-      </div>
-    </div>
   );
 }

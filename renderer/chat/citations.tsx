@@ -4,17 +4,26 @@ import { CircleCheck, TriangleAlert } from "lucide-react";
 import type { ReactElement, ReactNode } from "react";
 import type { Citation, Doubt, Sentence } from "#core/agent/answer.js";
 import { openSource } from "../app/state.js";
-import { nameOf, placeOf } from "../common/format.js";
+import { placeOf } from "../common/format.js";
+import { namer } from "../common/paths.js";
 
 const ON_HOVER_OR_FOCUS = { hover: true, focus: true, touch: false };
 const PREVIEW_CHARACTERS = 500;
 
-function Preview({ citation, children }: { citation: Citation; children: ReactElement }) {
-  const { path, quote, changed } = citation;
+/** `name` tells its file from the others that are cited. */
+type Named = Citation & { name: string };
+
+export function named(citations: Citation[]): Named[] {
+  const name = namer(citations);
+  return citations.map((citation) => ({ ...citation, name: name(citation.path) }));
+}
+
+function Preview({ citation, children }: { citation: Named; children: ReactElement }) {
+  const { name, quote, changed } = citation;
   const label = (
     <span className="stack">
       <span className="row">
-        <b className="clip">{nameOf(path)}</b>
+        <b className="clip">{name}</b>
         <span className="faint clip grow">{placeOf(citation)}</span>
       </span>
       <span className="verbatim" dir="auto">
@@ -38,14 +47,14 @@ function Preview({ citation, children }: { citation: Citation; children: ReactEl
   );
 }
 
-export function CitationMark({ citation, sentence }: { citation: Citation; sentence?: Sentence }) {
+export function CitationMark({ citation, sentence }: { citation: Named; sentence?: Sentence }) {
   const quote = sentence?.quotes[sentence.citations.indexOf(citation.n)] || citation.quote;
   const source = { ...citation, quote };
   return (
     <Preview citation={source}>
       <button
         className="number citation"
-        aria-label={t("citation.label", { n: citation.n, name: nameOf(citation.path) })}
+        aria-label={t("citation.label", { n: citation.n, name: citation.name })}
         onClick={() => openSource(source)}
       >
         {citation.n}
@@ -58,11 +67,11 @@ export function SourceList({ citations }: { citations: Citation[] }) {
   if (!citations.length) return null;
   return (
     <div className="row wrap" role="group" aria-label={t("citation.sources")}>
-      {citations.map((citation) => (
+      {named(citations).map((citation) => (
         <Preview key={citation.n} citation={citation}>
           <button className="row source-chip" onClick={() => openSource(citation)}>
             <span className="number">{citation.n}</span>
-            <span className="clip">{nameOf(citation.path)}</span>
+            <span className="clip">{citation.name}</span>
             <span className="faint clip">{placeOf(citation)}</span>
             {citation.changed && (
               <TriangleAlert

@@ -1,10 +1,8 @@
-import { FileButton, Pill, Switch, Textarea } from "@mantine/core";
+import { FileButton, Switch, Textarea } from "@mantine/core";
 import { t } from "i18next";
 import { ArrowUp, AtSign, ImagePlus, Square } from "lucide-react";
 import { type ClipboardEvent, type KeyboardEvent, memo, useEffect, useRef, useState } from "react";
 import { setUi, useUi } from "../app/state.js";
-import { FileIcon } from "../common/file-icon.js";
-import { folderOf, nameOf } from "../common/format.js";
 import { IconButton } from "../common/icon-button.js";
 import { isComposing, isSendKey } from "../common/keys.js";
 import { Notices } from "../common/states.js";
@@ -13,6 +11,7 @@ import { ModelMenu } from "../settings/model-picker.js";
 import { attach, useDraft } from "./draft.js";
 import { Thumbnails } from "./pictures.js";
 import { startRun, stopRun } from "./runs.js";
+import { Mentions, ScopePills } from "./scope.js";
 
 /** An `@` that is not inside an e-mail address, and what has been typed after it. */
 const MENTION = /(?<![\w.])@([^\s@]*)$/;
@@ -90,49 +89,8 @@ export const Composer = memo(function Composer({ chatId, runId, lastScope = [] }
   return (
     <div className="column">
       <div className="composer">
-        {options.length > 0 && (
-          <div
-            className="card mentions"
-            id="mentions"
-            role="listbox"
-            aria-label={t("chat.limit")}
-            onMouseDown={(event) => event.preventDefault()}
-          >
-            {options.map(({ path, name, file }, i) => (
-              <div
-                key={path}
-                id={`mention-${i}`}
-                className="nav-item"
-                role="option"
-                aria-selected={i === choice}
-                onClick={() => limitTo(path)}
-              >
-                <FileIcon path={path} isFolder={!file} />
-                <span className="clip">{name}</span>
-                <span className="faint clip grow">{file?.title ?? nameOf(folderOf(path))}</span>
-              </div>
-            ))}
-          </div>
-        )}
-        {scope.length > 0 && (
-          <div className="row wrap" role="group" aria-label={t("chat.limitedTo")}>
-            {scope.map((path) => (
-              <Pill
-                key={path}
-                title={path}
-                withRemoveButton
-                removeButtonProps={{
-                  "aria-label": t("chat.unlimit", { name: nameOf(path) }),
-                  "aria-hidden": false,
-                  tabIndex: 0,
-                }}
-                onRemove={() => setUi({ scope: scope.filter((other) => other !== path) })}
-              >
-                @{nameOf(path)}
-              </Pill>
-            ))}
-          </div>
-        )}
+        <Mentions options={options} choice={choice} onChoose={limitTo} />
+        <ScopePills scope={scope} />
         <Thumbnails
           pictures={images}
           onRemove={(index) => useDraft.setState({ images: images.toSpliced(index, 1) })}

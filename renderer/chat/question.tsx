@@ -2,9 +2,9 @@ import { Button, Textarea } from "@mantine/core";
 import { t } from "i18next";
 import { Pencil } from "lucide-react";
 import { type ComponentProps, useState } from "react";
-import { nameOf } from "../common/format.js";
 import { IconButton } from "../common/icon-button.js";
 import { isComposing, isSendKey } from "../common/keys.js";
+import { namer } from "../common/paths.js";
 import { Thumbnails } from "./pictures.js";
 
 export function Question({
@@ -18,7 +18,9 @@ export function Question({
   pictures?: ComponentProps<typeof Thumbnails>["pictures"];
   onEdit?: () => void;
 }) {
-  const names = [scope].flat().map((path) => `@${nameOf(path)}`);
+  const paths = [scope].flat();
+  const name = namer(paths);
+  const names = paths.map((path) => `@${name(path)}`);
   return (
     <div className="question">
       {onEdit && <IconButton icon={Pencil} label={t("chat.edit")} onClick={onEdit} />}

@@ -6,9 +6,9 @@ import type { Turn } from "#core/agent/answer.js";
 import { inspect } from "../app/state.js";
 import { confirm } from "../common/dialogs.js";
 import { copyText } from "../common/files.js";
-import { duration } from "../common/format.js";
+import { dotted, duration } from "../common/format.js";
 import { IconButton } from "../common/icon-button.js";
-import { PassageCard } from "../common/passage-card.js";
+import { PassageCards } from "../common/passage-card.js";
 import { Notices } from "../common/states.js";
 import { Answer } from "./answer.js";
 import { ApprovalCard } from "./approval-card.js";
@@ -72,9 +72,7 @@ export const TurnView = memo(function TurnView({ turn, isLast, isLocked }: TurnP
       {turn.nearest.length > 0 && (
         <div className="stack">
           <h2 className="faint">{t("chat.nearest")}</h2>
-          {turn.nearest.map((passage) => (
-            <PassageCard key={passage.id} passage={passage} />
-          ))}
+          <PassageCards passages={turn.nearest} />
         </div>
       )}
       <SourceList citations={turn.citations} />
@@ -129,9 +127,7 @@ export const TurnView = memo(function TurnView({ turn, isLast, isLocked }: TurnP
           </Badge>
         ))}
         <MatchSummary sentences={turn.sentences} />
-        <span className="faint clip turn-model">
-          {[turn.model, duration(turn.ms)].filter(Boolean).join(" · ")}
-        </span>
+        <span className="faint clip turn-model">{dotted(turn.model, duration(turn.ms))}</span>
       </footer>
     </section>
   );

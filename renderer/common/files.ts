@@ -1,5 +1,5 @@
 import { t } from "i18next";
-import { notify } from "../core/client.js";
+import { notify, notifyError } from "../core/client.js";
 import { desktop } from "../core/transport.js";
 import { askText } from "./dialogs.js";
 
@@ -26,4 +26,4 @@ export function openText(extension: string): Promise<string> {
 }
 
 export const copyText = (text: string): void =>
-  void navigator.clipboard.writeText(text).then(() => notify(t("common.copied")));
+  void navigator.clipboard.writeText(text).then(() => notify(t("common.copied")), notifyError);

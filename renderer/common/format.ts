@@ -28,11 +28,9 @@ export function duration(ms: number): string {
   return ms < 5_400_000 ? inUnit(ms / 60_000, "minute") : inUnit(ms / 3_600_000, "hour", 1);
 }
 
-/** A backslash is an ordinary character, except on Windows. */
-const nameStart = (path: string) => path.lastIndexOf(path.startsWith("/") ? "/" : "\\") + 1;
-
-export const nameOf = (path: string): string => path.slice(nameStart(path)) || path;
-export const folderOf = (path: string): string => path.slice(0, nameStart(path) - 1);
+/** Those of the parts that there are, on one line. */
+export const dotted = (...parts: (string | false | 0 | null | undefined)[]): string =>
+  parts.filter(Boolean).join(" · ");
 
 /** Such as "p. 4", "Budget, rows 2–9", or the nearest heading. */
 export function placeOf({ page, slide, sheet, rows, headings }: Omit<Source, "path">): string {

@@ -5,7 +5,7 @@ import type { FileEntry } from "#core/store/files.js";
 import { setUi, useUi } from "../app/state.js";
 import { askForm, askText, confirm } from "../common/dialogs.js";
 import { pickPaths } from "../common/files.js";
-import { nameOf } from "../common/format.js";
+import { isWithin, nameOf } from "../common/paths.js";
 import { act, notify, notifyError, refresh } from "../core/client.js";
 
 /** The passwords given since the window opened, so that the viewer need not ask again. They are never stored. */
@@ -58,7 +58,8 @@ export async function unlock(path: string): Promise<void> {
 export async function remove({ path, name }: TreeRow, isRoot: boolean): Promise<void> {
   const paths = [path];
   const quoting = await act("quotationsOf", { paths });
-  const isQuoted = !!quoting && quoting.chats.length + quoting.research.length + quoting.traces > 0;
+  if (!quoting) return;
+  const isQuoted = quoting.chats.length + quoting.research.length + quoting.traces > 0;
   const question = {
     title: t("library.removeTitle"),
     message: t("library.removeMessage", { name }),
@@ -77,7 +78,8 @@ export async function remove({ path, name }: TreeRow, isRoot: boolean): Promise<
   );
   const form = isRoot || isQuoted ? await askForm({ ...question, danger: true }, offer) : new FormData();
   if (!form || !(await act("remove", { paths }))) return;
-  if (useUi.getState().source?.path.startsWith(path)) setUi({ source: null });
+  const { source } = useUi.getState();
+  if (source && isWithin(source.path, path)) setUi({ source: null });
   if (form.has("clear")) await act("clearQuotations", { paths });
   notify(t(isRoot ? "library.removed" : "library.excluded", { name }));
 }

@@ -1,14 +1,14 @@
-import { Badge, Button } from "@mantine/core";
+import { Badge } from "@mantine/core";
 import { t } from "i18next";
 import { ChevronRight, CircleMinus, MessageSquare } from "lucide-react";
 import { memo } from "react";
 import type { TreeRow } from "#core/api/file-tree.js";
-import type { FileEntry } from "#core/store/files.js";
 import { openChat } from "../app/state.js";
 import { FileIcon } from "../common/file-icon.js";
 import { bytes } from "../common/format.js";
 import { IconButton } from "../common/icon-button.js";
-import { addPaths, include, remove, retry, unlock } from "./actions.js";
+import { remove } from "./actions.js";
+import { Remedy } from "./remedy.js";
 
 interface Props {
   row: TreeRow;
@@ -78,27 +78,3 @@ export const Row = memo(function Row({ row, isRoot, isCurrent, isPointed, showsR
     </>
   );
 });
-
-/** The one thing that may mend a file in this state. */
-export function Remedy({ file, tabIndex }: { file: FileEntry; tabIndex?: number }) {
-  const { path, status } = file;
-  const button = (label: string, mend: () => Promise<void>) => (
-    <Button size="compact-xs" variant="default" flex="none" tabIndex={tabIndex} onClick={() => void mend()}>
-      {label}
-    </Button>
-  );
-  switch (status) {
-    case "needs-password":
-      return /\.pdf$/i.test(path) ? button(t("library.unlock"), () => unlock(path)) : null;
-    case "failed":
-    case "stale":
-    case "unavailable":
-      return button(t("common.retry"), () => retry(path));
-    case "online-only":
-      return button(t("library.download"), () => addPaths([path]));
-    case "ignored":
-      return button(t("library.include"), () => include(file));
-    default:
-      return null;
-  }
-}

@@ -1,7 +1,7 @@
 import { useVirtualizer } from "@tanstack/react-virtual";
 import { t } from "i18next";
 import { FileSearch } from "lucide-react";
-import { type KeyboardEvent, useRef, useState } from "react";
+import { type KeyboardEvent, useDeferredValue, useRef, useState } from "react";
 import type { TreeRow } from "#core/api/file-tree.js";
 import { openSource, setUi, useUi } from "../app/state.js";
 import { Empty, Failed } from "../common/states.js";
@@ -25,11 +25,8 @@ export function Tree({ query, only, roots }: Props) {
   const [current, setCurrent] = useState(0);
   const [pointed, setPointed] = useState<number>();
   const [offset, setOffset] = useState(0);
-  const { data, error, refetch } = useCall(
-    "tree",
-    { open, query, only, offset, limit: 3 * PAGE },
-    { steady: true },
-  );
+  const rows = useCall("tree", { open, query, only, offset, limit: 3 * PAGE }, { steady: true });
+  const data = useDeferredValue(rows.data);
   const total = data?.total ?? 0;
   const rowAt = (index: number) => data?.rows[index - data.offset];
   const list = useVirtualizer({
@@ -62,14 +59,14 @@ export function Tree({ query, only, roots }: Props) {
     else if (!row) return;
     else if (event.key === "Enter" || event.key === " ") activate(row);
     else if (event.key === "Delete") void remove(row, roots.includes(row.path));
-    else if (row.file || isFlat ? false : event.key === (isOpen ? "ArrowLeft" : "ArrowRight")) activate(row);
+    else if (!row.file && !isFlat && event.key === (isOpen ? "ArrowLeft" : "ArrowRight")) activate(row);
     else if (event.key === "ArrowLeft") moveTo(row.parent ?? current);
     else if (event.key === "ArrowRight" && !row.file) moveTo(current + 1);
     else return;
     event.preventDefault();
   }
 
-  if (error) return <Failed error={error} retry={refetch} />;
+  if (rows.error) return <Failed error={rows.error} retry={rows.refetch} />;
   if (data?.total === 0)
     return (
       <Empty

@@ -8,7 +8,7 @@ import type { Scope } from "#core/search/scope.js";
 import { Page } from "../app/page.js";
 import { setUi, useUi } from "../app/state.js";
 import { duration } from "../common/format.js";
-import { PassageCard } from "../common/passage-card.js";
+import { PassageCards } from "../common/passage-card.js";
 import { useQueryField } from "../common/query-field.js";
 import { Empty, Loaded, Notices } from "../common/states.js";
 import { useCall } from "../core/client.js";
@@ -82,9 +82,7 @@ const Found = memo(function Found({ result: { passages, words, notices, ms } }: 
           {t("library.passages", { count: passages.length })} · {duration(ms)}
         </p>
         <Notices notices={notices} />
-        {passages.map((passage) => (
-          <PassageCard key={`${passage.id} ${passage.path}`} passage={passage} words={words} />
-        ))}
+        <PassageCards passages={passages} words={words} />
       </div>
     </div>
   );

@@ -4,7 +4,7 @@ import { type ReactNode, useState } from "react";
 import type { Settings } from "#core/settings/settings.js";
 import { isSendKey } from "../common/keys.js";
 import type { en } from "../i18n/en.js";
-import { configure } from "./remote-servers.js";
+import { configure } from "./configure.js";
 
 type SettingName = keyof (typeof en)["setting"];
 

@@ -5,8 +5,8 @@ import type { Memory } from "#core/agent/answer.js";
 import { askText } from "../common/dialogs.js";
 import { IconButton } from "../common/icon-button.js";
 import { act, useCall } from "../core/client.js";
+import { configure } from "./configure.js";
 import { Section } from "./fields.js";
-import { configure } from "./remote-servers.js";
 
 async function write(memory?: Memory): Promise<void> {
   const title = t(memory ? "memory.edit" : "memory.add");

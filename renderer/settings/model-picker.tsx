@@ -3,20 +3,18 @@ import { t } from "i18next";
 import { Check, ChevronDown, Cloud } from "lucide-react";
 import type { ModelInfo } from "#core/inference/chat/chat-model.js";
 import { showView } from "../app/state.js";
-import { bytes } from "../common/format.js";
+import { bytes, dotted } from "../common/format.js";
 import { refresh, useCall } from "../core/client.js";
-import { configure } from "./remote-servers.js";
+import { configure } from "./configure.js";
 
 export const traitsOf = (model: ModelInfo): string =>
-  [
+  dotted(
     model.remote && t("models.remote"),
     model.bytes && bytes(model.bytes),
     model.thinking && t("models.thinks"),
     model.tools && t("models.tools"),
     model.vision && t("models.vision"),
-  ]
-    .filter(Boolean)
-    .join(" · ");
+  );
 
 /** Beside the message box. */
 export function ModelMenu() {

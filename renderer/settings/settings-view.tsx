@@ -4,14 +4,17 @@ import type { Settings } from "#core/settings/settings.js";
 import { Page } from "../app/page.js";
 import { setUi, useUi } from "../app/state.js";
 import { askText } from "../common/dialogs.js";
+import { dotted } from "../common/format.js";
 import { Loaded, Notices } from "../common/states.js";
 import { act, notify, refresh, useCall } from "../core/client.js";
 import { ModelDownload, ModelSetup } from "../welcome/model-setup.js";
+import { configure } from "./configure.js";
 import { described, Section, TypedSetting } from "./fields.js";
 import { Memories } from "./memories.js";
 import { traitsOf } from "./model-picker.js";
-import { configure, RemoteServers } from "./remote-servers.js";
-import { Skills, Tools } from "./tools.js";
+import { RemoteServers } from "./remote-servers.js";
+import { Skills } from "./skills.js";
+import { Tools } from "./tools.js";
 import "./settings.css";
 
 export function SettingsView() {
@@ -45,7 +48,7 @@ function Answers({ settings }: Props) {
   const models =
     list?.models.map((model) => ({
       value: model.name,
-      label: [model.name, traitsOf(model)].filter(Boolean).join(" · "),
+      label: dotted(model.name, traitsOf(model)),
     })) ?? [];
   const isListed = !settings.chatModel || models.some(({ value }) => value === settings.chatModel);
   return (

@@ -1,16 +1,15 @@
 import { Button, Switch, Textarea } from "@mantine/core";
 import { t } from "i18next";
-import { Trash2, X } from "lucide-react";
+import { Trash2 } from "lucide-react";
 import { useState } from "react";
 import type { McpServer } from "#core/agent/tools/mcp/servers.js";
 import type { Settings } from "#core/settings/settings.js";
 import { closeDialog, confirm, showDialog } from "../common/dialogs.js";
-import { pickPaths } from "../common/files.js";
 import { IconButton } from "../common/icon-button.js";
 import { Notices } from "../common/states.js";
 import { act, call, refresh, useCall } from "../core/client.js";
+import { configure } from "./configure.js";
 import { Section, TypedSetting } from "./fields.js";
-import { configure } from "./remote-servers.js";
 
 const EXAMPLE = JSON.stringify(
   { mcpServers: { notes: { command: "npx", args: ["-y", "…"] }, weather: { url: "https://…" } } },
@@ -142,52 +141,5 @@ function Server({ server: { name, target, enabled, tools, failure } }: { server:
         </details>
       )}
     </div>
-  );
-}
-
-export function Skills({ settings: { skillFolders, disabledSkills } }: { settings: Settings }) {
-  const list = useCall("skills", {}).data;
-  const change = (changes: Partial<Settings>) => void configure(changes).then(() => refresh("skills"));
-  const addFolders = (paths: string[]) =>
-    paths.length && change({ skillFolders: [...new Set([...skillFolders, ...paths])] });
-  return (
-    <Section title={t("skills.title")}>
-      {list?.skills.map(({ name, description, enabled }) => (
-        <Switch
-          key={name}
-          label={name}
-          description={description}
-          checked={enabled}
-          onChange={() =>
-            change({
-              disabledSkills: enabled
-                ? [...disabledSkills, name]
-                : disabledSkills.filter((other) => other !== name),
-            })
-          }
-        />
-      ))}
-      <Notices notices={list?.notices} />
-      {skillFolders.map((folder) => (
-        <div key={folder} className="row">
-          <p className="faint verbatim grow">{folder}</p>
-          <IconButton
-            icon={X}
-            label={t("skills.removeFolder")}
-            onClick={() => change({ skillFolders: skillFolders.filter((other) => other !== folder) })}
-          />
-        </div>
-      ))}
-      <div className="row">
-        <p className="faint grow">{t("skills.hint")}</p>
-        <Button
-          size="xs"
-          variant="default"
-          onClick={() => void pickPaths("folders", t("skills.addFolder")).then(addFolders)}
-        >
-          {t("skills.addFolder")}
-        </Button>
-      </div>
-    </Section>
   );
 }

@@ -1,48 +1,28 @@
 import { t } from "i18next";
 import { useState } from "react";
-import type { Candidate, Stage } from "#core/search/result.js";
+import type { Candidate } from "#core/search/result.js";
 import { openSource } from "../app/state.js";
-import { nameOf, placeOf } from "../common/format.js";
+import { dotted, placeOf } from "../common/format.js";
+import { namer } from "../common/paths.js";
+import { STAGES } from "./stage-scores.js";
 
-const STAGES: Stage[] = ["keyword", "section", "vector", "fused", "reranked"];
 const CHART = { width: 380, height: 190, left: 44, right: 30, top: 12, bottom: 30 };
 
 const isSent = ({ outcome }: Candidate) => outcome === "sent" || outcome === "trimmed";
 
 const verdictOn = (candidate: Candidate) =>
-  [
+  dotted(
     t(`outcome.${candidate.outcome}`),
     placeOf(candidate),
     ...candidate.reasons.map((reason) => t(`reason.${reason}`)),
-  ]
-    .filter(Boolean)
-    .join(" · ");
-
-export function StageScores({ score, stages = {} }: { score?: number; stages?: Candidate["stages"] }) {
-  return (
-    <div className="row wrap faint scores">
-      {score !== undefined && (
-        <b>
-          {t("stage.score")} {score.toFixed(2)}
-        </b>
-      )}
-      {STAGES.map(
-        (name) =>
-          stages[name] && (
-            <span key={name}>
-              {t(`stage.${name}`)} {stages[name].score.toFixed(2)} (#{stages[name].rank})
-            </span>
-          ),
-      )}
-    </div>
   );
-}
 
 /** How each candidate's rank moved from stage to stage, and what became of it. */
 export function Candidates({ candidates }: { candidates: Candidate[] }) {
   const [pointed, setPointed] = useState<number>();
   if (!candidates.length) return <p>{t("search.none")}</p>;
   const stages = STAGES.filter((name) => candidates.some(({ stages }) => stages[name]));
+  const nameOfFile = namer(candidates);
   const pointer = (index: number) => ({
     className: `${isSent(candidates[index]!) ? "sent" : ""} ${index === pointed ? "pointed" : ""}`,
     onPointerEnter: () => setPointed(index),
@@ -88,7 +68,7 @@ export function Candidates({ candidates }: { candidates: Candidate[] }) {
             );
             return (
               <g key={index} {...pointer(index)}>
-                <title>{`${nameOf(candidate.path)} ${placeOf(candidate)}`}</title>
+                <title>{`${nameOfFile(candidate.path)} ${placeOf(candidate)}`}</title>
                 <polyline points={points.join(" ")} />
                 {points.map(([cx, cy]) => (
                   <circle key={cx} cx={cx} cy={cy} r={3} />
@@ -116,7 +96,7 @@ export function Candidates({ candidates }: { candidates: Candidate[] }) {
                   title={candidate.text}
                   onClick={() => openSource({ ...candidate, quote: candidate.text })}
                 >
-                  {nameOf(candidate.path)}
+                  {nameOfFile(candidate.path)}
                 </button>
                 <p className="faint clip" title={verdictOn(candidate)}>
                   {verdictOn(candidate)}

@@ -1,10 +1,12 @@
 import { Tabs } from "@mantine/core";
 import { t } from "i18next";
-import { FileText, SearchX } from "lucide-react";
+import { FileText, PanelRight, SearchX } from "lucide-react";
 import type { Turn } from "#core/agent/answer.js";
+import { commands } from "../app/commands.js";
 import { type InspectorTab, setUi, useUi } from "../app/state.js";
 import type { Run } from "../chat/runs.js";
 import { Deferred } from "../common/deferred.js";
+import { IconButton } from "../common/icon-button.js";
 import { Empty, Failed, Loading } from "../common/states.js";
 import { useCall } from "../core/client.js";
 import { Viewer } from "../viewer/viewer.js";
@@ -68,5 +70,17 @@ export function Inspector({ turn, run }: Props) {
         </Deferred>
       </Tabs.Panel>
     </Tabs>
+  );
+}
+
+export function InspectorToggle() {
+  const isShown = useUi((ui) => ui.showsInspector);
+  return (
+    <IconButton
+      icon={PanelRight}
+      label={t("inspector.title")}
+      aria-pressed={isShown}
+      onClick={commands.toggleInspector.run}
+    />
   );
 }

@@ -3,7 +3,7 @@ import { diffWordsWithSpace } from "diff";
 import { t } from "i18next";
 import { useMemo, useState } from "react";
 import type { Difference, Trace } from "#core/traces/trace.js";
-import { duration } from "../common/format.js";
+import { dotted, duration } from "../common/format.js";
 import { Loaded } from "../common/states.js";
 import { useCall } from "../core/client.js";
 import { Timeline } from "./timeline.js";
@@ -53,7 +53,7 @@ function RunColumn({ title, trace }: { title: string; trace: Trace }) {
     <section className="card stack">
       <div className="row">
         <h3 className="grow">{title}</h3>
-        <span className="faint">{[trace.model?.name, duration(trace.ms)].filter(Boolean).join(" · ")}</span>
+        <span className="faint">{dotted(trace.model?.name, duration(trace.ms))}</span>
       </div>
       <p className="verbatim" dir="auto">
         {trace.answer}

@@ -4,7 +4,7 @@ import type { ModelStep, Step, ToolStep } from "#core/traces/trace.js";
 import { Answer } from "../chat/answer.js";
 import { PictureView } from "../chat/pictures.js";
 import { copyText } from "../common/files.js";
-import { count, duration } from "../common/format.js";
+import { count, dotted, duration } from "../common/format.js";
 import { IconButton } from "../common/icon-button.js";
 import { Notices } from "../common/states.js";
 import { Candidates } from "./candidates.js";
@@ -64,7 +64,7 @@ export function StepDetail({ step }: { step: Step }) {
           <p className="verbatim">
             {t(`step.searchBy.${step.by}`)}: {step.query}
           </p>
-          <p className="faint">{[...parts, vectorIndex].filter(Boolean).join(" · ")}</p>
+          <p className="faint">{dotted(...parts, vectorIndex)}</p>
           <Candidates candidates={candidates} />
         </>
       );

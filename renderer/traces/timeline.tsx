@@ -2,7 +2,7 @@ import { t } from "i18next";
 import { Brain, Cpu, GitBranch, type LucideIcon, PenLine, Scissors, Search, Wrench } from "lucide-react";
 import { memo, useState } from "react";
 import type { Step } from "#core/traces/trace.js";
-import { count, duration } from "../common/format.js";
+import { count, dotted, duration } from "../common/format.js";
 import { StepDetail } from "./step-detail.js";
 
 const ICONS: Record<Step["kind"], LucideIcon> = {
@@ -20,13 +20,11 @@ function summaryOf(step: Step): string {
     case "search":
       return step.query;
     case "model":
-      return [
+      return dotted(
         t(`purpose.${step.purpose}`),
         step.promptTokens !== undefined &&
           t("step.tokens", { read: count(step.promptTokens), written: count(step.outputTokens ?? 0) }),
-      ]
-        .filter(Boolean)
-        .join(" · ");
+      );
     case "tool":
       return step.name;
     case "rewrite":

@@ -5,7 +5,7 @@ import type { Trace } from "#core/traces/trace.js";
 import { setUi, showView } from "../app/state.js";
 import { showDialog } from "../common/dialogs.js";
 import { openText, pickPaths, saveFile } from "../common/files.js";
-import { duration } from "../common/format.js";
+import { dotted, duration } from "../common/format.js";
 import { IconButton } from "../common/icon-button.js";
 import { act, notify, notifyError } from "../core/client.js";
 import { ReplayView } from "./replay.js";
@@ -48,9 +48,7 @@ export function TraceActions({ trace }: { trace: Trace }) {
           label={t("trace.saveAsTest")}
           onClick={() => void saveAsTest(trace.id)}
         />
-        <span className="faint turn-model">
-          {[trace.model?.name, duration(trace.ms)].filter(Boolean).join(" · ")}
-        </span>
+        <span className="faint turn-model">{dotted(trace.model?.name, duration(trace.ms))}</span>
       </div>
     </div>
   );

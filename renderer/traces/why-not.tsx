@@ -3,12 +3,12 @@ import { t } from "i18next";
 import { createContext, use } from "react";
 import type { Trace } from "#core/traces/trace.js";
 import { showDialog } from "../common/dialogs.js";
-import { nameOf } from "../common/format.js";
-import { PassageCard } from "../common/passage-card.js";
+import { PassageCard, PassageCards } from "../common/passage-card.js";
+import { namer } from "../common/paths.js";
 import { useQueryField } from "../common/query-field.js";
 import { Loaded } from "../common/states.js";
 import { useCall } from "../core/client.js";
-import { StageScores } from "./candidates.js";
+import { StageScores } from "./stage-scores.js";
 
 /** The trace in the inspector, for whatever is shown inside it. */
 export const Inspected = createContext<Trace | undefined>(undefined);
@@ -45,11 +45,11 @@ function Finder({ trace }: { trace: Trace }) {
           {({ passages, words }) =>
             passages.length ? (
               <Inspected value={trace}>
-                {passages.map((passage, i) => (
-                  <PassageCard key={i} passage={passage} words={words}>
-                    <WhyNot passageId={passage.id} />
-                  </PassageCard>
-                ))}
+                <PassageCards
+                  passages={passages}
+                  words={words}
+                  footer={({ id }) => <WhyNot passageId={id} />}
+                />
               </Inspected>
             ) : (
               <p>{t("search.none")}</p>
@@ -94,7 +94,9 @@ function Explanation({ search }: { search: Trace["scope"] & { query: string; pas
             )}
             {candidate && weakestSent && weakestSent.id !== candidate.id && (
               <div>
-                <p className="faint">{t("whyNot.toBeat", { name: nameOf(weakestSent.path) })}</p>
+                <p className="faint">
+                  {t("whyNot.toBeat", { name: namer([candidate, weakestSent])(weakestSent.path) })}
+                </p>
                 <StageScores score={weakestSent.score} stages={weakestSent.stages} />
               </div>
             )}

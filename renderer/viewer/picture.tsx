@@ -5,7 +5,7 @@ import { useEffect, useMemo, useRef } from "react";
 import type { WordBox } from "#core/documents/ocr/word-boxes.js";
 import type { Source } from "../app/state.js";
 import { BlobImage } from "../common/blob-image.js";
-import { nameOf } from "../common/format.js";
+import { nameOf } from "../common/paths.js";
 import { Loaded } from "../common/states.js";
 import { useCall } from "../core/client.js";
 import { passwords } from "../library/actions.js";

@@ -2,7 +2,7 @@ import { t } from "i18next";
 import { useMemo } from "react";
 import type { Part } from "#core/documents/parts.js";
 import type { Source } from "../app/state.js";
-import { placeOf } from "../common/format.js";
+import { dotted, placeOf } from "../common/format.js";
 import { Marked } from "../common/marked.js";
 import { Loaded } from "../common/states.js";
 import { VirtualList } from "../common/virtual-list.js";
@@ -77,7 +77,7 @@ function Chunks({ chunks, source }: { chunks: (Piece & { id: number })[]; source
           <article className="passage chunk">
             <div className="row">
               <span className="faint clip grow">
-                {[`${index + 1} / ${chunks.length}`, placeOf(chunk)].filter(Boolean).join(" · ")}
+                {dotted(`${index + 1} / ${chunks.length}`, placeOf(chunk))}
               </span>
               <WhyNot passageId={chunk.id} />
             </div>

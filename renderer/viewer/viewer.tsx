@@ -6,12 +6,13 @@ import type { FileEntry } from "#core/store/files.js";
 import { setUi, type Source } from "../app/state.js";
 import { FileIcon, IMAGE } from "../common/file-icon.js";
 import { copyText } from "../common/files.js";
-import { nameOf } from "../common/format.js";
+import { dotted } from "../common/format.js";
 import { IconButton } from "../common/icon-button.js";
+import { nameOf } from "../common/paths.js";
 import { Empty, Loaded, Loading, Notices } from "../common/states.js";
 import { useCall } from "../core/client.js";
 import { desktop } from "../core/transport.js";
-import { Remedy } from "../library/tree-row.js";
+import { Remedy } from "../library/remedy.js";
 import { ImageView } from "./picture.js";
 import { ChunksView, TextView } from "./text-view.js";
 import "./viewer.css";
@@ -76,7 +77,7 @@ function Contents({ file, source }: { file: FileEntry; source: Source }) {
   const modes: Mode[] = Original ? ["original", "text", "chunks"] : ["text", "chunks"];
   const [mode, setMode] = useState(modes[0]!);
   const View = { original: Original!, text: TextView, chunks: ChunksView }[mode];
-  const about = [file.title, file.author, file.date].filter(Boolean).join(" · ");
+  const about = dotted(file.title, file.author, file.date);
   return (
     <>
       <div className="row viewer-tools">

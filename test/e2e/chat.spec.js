@@ -184,3 +184,38 @@ test("with no model it quotes, and offers one to pull, cancel and resume", async
   await expect(page.getByText("Get a model to write answers")).toBeHidden();
   await expect(button(page, model.models[0].name)).toBeVisible();
 });
+
+test("files of one name are told apart, passages stay as an answer ends, and each question warms the model", async ({
+  scripted,
+  model,
+  space,
+}) => {
+  space.write({
+    "2023/fees.txt": "The mooring fee is 300 euros.",
+    "2024/fees.txt": "The mooring fee is 340 euros.",
+  });
+  const { page } = await scripted({}, 6);
+  const names = ["2023", "2024"].map((year) => join(year, "fees.txt"));
+  const sorted = async (locator) => (await locator.allTextContents()).sort();
+
+  await questionBox(page).fill("@fees");
+  await expect.poll(() => sorted(page.getByRole("option").locator(".clip:not(.faint)"))).toEqual(names);
+  await expect.poll(() => model.warmUps.length).toBe(1);
+
+  model.replies.push({
+    text: "The mooring fee is 300 euros. The mooring fee is 340 euros. It",
+    end: "stall",
+  });
+  await questionBox(page).fill("What is the mooring fee?");
+  await page.keyboard.press("Enter");
+  await expect(page.locator(".answer")).toContainText("340 euros");
+  const card = await inspector(page).getByRole("article").first().elementHandle();
+  await button(page, "Stop").click();
+  await expect(button(page, "Expected another passage?")).toBeVisible();
+  expect(await card.evaluate((card) => card.isConnected)).toBe(true);
+  expect(await sorted(inspector(page).getByRole("heading", { name: /fees/ }))).toEqual(names);
+  await expect.poll(() => sorted(page.locator(".source-chip .clip:not(.faint)"))).toEqual(names);
+
+  await questionBox(page).fill("Why");
+  await expect.poll(() => model.warmUps.length).toBe(2);
+});

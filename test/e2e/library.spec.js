@@ -28,6 +28,31 @@ test("search highlights as you type, filters, and marks the words on a scan", as
   expect(await highlightedAt(page, -1)).toBeCloseTo(790 / 1584, 1);
 });
 
+test("Enter searches without a pause, and an input method's unfinished letters are not searched for", async ({
+  scripted,
+}) => {
+  const { page } = await scripted();
+  await page.keyboard.press("ControlOrMeta+K");
+  const box = page.getByRole("textbox", { name: "Search" });
+  const marks = page.getByRole("main").locator("mark");
+  const keyboard = await page.context().newCDPSession(page);
+  await box.focus();
+  await keyboard.send("Input.imeSetComposition", { text: "rent", selectionStart: 4, selectionEnd: 4 });
+  await page.waitForTimeout(600);
+  await expect(page.getByText("Search your documents")).toBeVisible();
+  await keyboard.send("Input.insertText", { text: "住宿标准" });
+  await expect(marks.first()).toContainText("住宿");
+
+  // No pause ever ends.
+  await page.evaluate(() => {
+    const start = setTimeout;
+    window.setTimeout = (work, ms) => (ms ? 1 : start(work));
+  });
+  await box.fill("deposits");
+  await box.press("Enter");
+  await expect(marks).toHaveText(["deposit"]);
+});
+
 test("the library explains problems, unlocks, excludes, and offers to clear quotations", async ({
   scripted,
   space,

@@ -71,6 +71,7 @@ for (const { language, texts, theme, size } of LOOKS)
     await tab(page, texts.inspector.thoughts).click();
     await check("thoughts", page.getByTestId("raw-output"));
     await tab(page, texts.inspector.trace).click();
+    await page.locator(".timeline").waitFor();
     for (const step of await page.locator(".step").all()) await step.click();
     await page.locator(".step").first().scrollIntoViewIfNeeded();
     await check("trace", page.locator(".rank-chart"));
