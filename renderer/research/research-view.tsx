@@ -10,7 +10,7 @@ import { useCall } from "../core/client.js";
 import { Inspector, InspectorToggle } from "../traces/inspector.js";
 import { Actions } from "./actions.js";
 import { OutlineEditor } from "./outline-editor.js";
-import { run, useProgress } from "./progress.js";
+import { useProgress } from "./progress.js";
 import { ReportView } from "./report.js";
 import { StartPage } from "./start-page.js";
 import { Status } from "./status.js";

@@ -152,10 +152,11 @@ export async function saved(app, path, click) {
 
 /** Returns the turn, once it is answered. */
 export async function ask(page, question) {
-  const turns = page.locator(".turn:not([aria-busy])");
-  const before = await turns.count();
+  const turn = page.locator(".turn:not([aria-busy])", {
+    has: page.locator(".bubble", { hasText: question }),
+  });
   await questionBox(page).fill(question);
   await page.keyboard.press("Enter");
-  await expect(turns).toHaveCount(before + 1, { timeout: 180_000 });
-  return turns.nth(before);
+  await turn.waitFor({ timeout: 180_000 });
+  return turn;
 }
