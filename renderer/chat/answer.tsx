@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { t } from "i18next";
-import { createContext, memo, use } from "react";
+import { createContext, memo, use, useDeferredValue } from "react";
 import Markdown, { type Components } from "react-markdown";
 import remarkGfm from "remark-gfm";
 import remarkMath from "remark-math";
@@ -52,13 +52,14 @@ const components: Components = {
 
 export const Answer = memo(function Answer({ cited }: { cited: CitedText }) {
   const markdown = withDollars(cited.answer);
-  const { data: typesetting = [] } = useQuery({
+  const loaded = useQuery({
     queryKey: ["typesetting"],
     queryFn: async () => (await import("./typesetting.js")).plugins,
     enabled: /\$[^]*\$|```/.test(markdown),
     staleTime: Infinity,
     gcTime: Infinity,
   });
+  const typesetting = useDeferredValue(loaded.data) ?? [];
   if (!markdown) return null;
   return (
     <div className="answer" dir="auto">

@@ -3,4 +3,7 @@ import "katex/dist/katex.min.css";
 import rehypeHighlight from "rehype-highlight";
 import rehypeKatex from "rehype-katex";
 
-export const plugins = [rehypeKatex, rehypeHighlight];
+// Markdown sets its plugins up for every draft, and this one would compile its grammars again each time.
+const highlight = rehypeHighlight();
+
+export const plugins = [rehypeKatex, () => highlight];

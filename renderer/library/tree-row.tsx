@@ -12,6 +12,7 @@ import { Remedy } from "./remedy.js";
 
 interface Props {
   row: TreeRow;
+  name: string;
   isRoot: boolean;
   /** Only the current row's buttons are reached by Tab. */
   isCurrent: boolean;
@@ -19,10 +20,11 @@ interface Props {
   showsReason: boolean;
 }
 
-export const Row = memo(function Row({ row, isRoot, isCurrent, isPointed, showsReason }: Props) {
-  const { path, name, file, searchable, problems, pending } = row;
+export const Row = memo(function Row({ row, name, isRoot, isCurrent, isPointed, showsReason }: Props) {
+  const { path, file, searchable, problems, pending } = row;
   const tabIndex = isCurrent ? 0 : -1;
-  const aside = !showsReason && (file?.reason ?? (file?.title && !name.startsWith(file.title) && file.title));
+  const aside =
+    !showsReason && (file?.reason ?? (file?.title && !row.name.startsWith(file.title) && file.title));
   return (
     <>
       <ChevronRight size={14} className="chevron" />

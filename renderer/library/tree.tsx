@@ -4,6 +4,7 @@ import { FileSearch } from "lucide-react";
 import { type KeyboardEvent, useDeferredValue, useRef, useState } from "react";
 import type { TreeRow } from "#core/api/file-tree.js";
 import { openSource, setUi, useUi } from "../app/state.js";
+import { namer } from "../common/paths.js";
 import { Empty, Failed } from "../common/states.js";
 import { useCall } from "../core/client.js";
 import { remove } from "./actions.js";
@@ -75,6 +76,8 @@ export function Tree({ query, only, roots }: Props) {
         advice={t("library.none.advice")}
       />
     );
+  // A row that has no folder above it may need one in its name.
+  const nameAtTop = namer(data?.rows.filter(({ depth }) => !depth) ?? []);
   const items = list.getVirtualItems().filter(({ index }) => rowAt(index));
   return (
     <div
@@ -110,6 +113,7 @@ export function Tree({ query, only, roots }: Props) {
             >
               <Row
                 row={row}
+                name={row.depth ? row.name : nameAtTop(row.path)}
                 isRoot={roots.includes(row.path)}
                 isCurrent={index === current}
                 isPointed={index === pointed}

@@ -60,7 +60,14 @@ function Answers({ settings }: Props) {
         data={[
           { value: "", label: t("models.automatic") },
           ...models,
-          ...(isListed ? [] : [settings.chatModel]),
+          ...(isListed
+            ? []
+            : [
+                {
+                  value: settings.chatModel,
+                  label: settings.chatModel === "none" ? t("models.none") : settings.chatModel,
+                },
+              ]),
         ]}
         value={settings.chatModel}
         onChange={(chatModel) => void configure({ chatModel })}

@@ -28,10 +28,11 @@ async function pullModel(model: string): Promise<void> {
   }
 }
 
-/** Leads the user to a chat model, and shows nothing once there is one. */
+/** Leads the user to a chat model, and shows nothing once there is one, or if they chose to do without. */
 export function ModelSetup() {
   const list = useCall("chatModels", {}).data;
-  const isLacking = list?.current === null;
+  const chosen = useCall("settings", {}).data?.chatModel;
+  const isLacking = list?.current === null && chosen !== undefined && chosen !== "none";
   useCall("chatModels", isLacking ? {} : null, { pollMs: LOOK_FOR_OLLAMA_MS });
   if (!isLacking) return null;
   return (

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { ask, button, expect, inspector, questionBox, saved, tab, test } from "./support.js";
+import { ask, button, expect, inspector, LIGHT, questionBox, saved, tab, test } from "./support.js";
 
 const RENT = "The rent is 1,577 euros a month.";
 
@@ -218,4 +218,17 @@ test("files of one name are told apart, passages stay as an answer ends, and eac
 
   await questionBox(page).fill("Why");
   await expect.poll(() => model.warmUps.length).toBe(2);
+
+  await button(page, /^Library/).click();
+  await page.getByRole("searchbox", { name: "Find a file" }).fill("fees");
+  await expect(page.getByRole("treeitem")).toContainText(names);
+});
+
+test("someone who chose to do without a model is not offered one", async ({ launch, space, model }) => {
+  space.configure({ ...LIGHT, chatModel: "none" });
+  const { page } = await launch({ env: { OLLAMA_HOST: model.host } });
+  await button(page, "Settings").click();
+  await expect(page.getByText("so answers are quotations")).toBeVisible();
+  await expect(page.getByRole("combobox", { name: "Chat model" })).toHaveValue("No model");
+  await expect(page.getByText("Get a model to write answers")).toBeHidden();
 });
