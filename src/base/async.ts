@@ -46,3 +46,11 @@ export function coalesced(ms: number, work: () => void): () => void {
     }, ms).unref();
   };
 }
+
+/** Aborts with `signal`, or after `ms`. Node 20 collects a timeout that only `AbortSignal.any` holds, and it never fires. */
+export function withDeadline(signal: AbortSignal, ms: number): AbortSignal {
+  const late = AbortSignal.timeout(ms);
+  // A listener keeps it.
+  late.addEventListener("abort", () => {});
+  return AbortSignal.any([signal, late]);
+}

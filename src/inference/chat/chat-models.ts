@@ -1,4 +1,5 @@
 import { totalmem } from "node:os";
+import { withDeadline } from "../../base/async.js";
 import { LecternError, messageOf } from "../../base/errors.js";
 import type { SettingsFile } from "../../settings/settings-file.js";
 import { cloudOrigin, remoteOrigin, requireConsent } from "../consent.js";
@@ -145,7 +146,7 @@ export class ChatModels {
   }
 
   private deadline(): AbortSignal {
-    return AbortSignal.any([this.closing.signal, AbortSignal.timeout(LIST_MS)]);
+    return withDeadline(this.closing.signal, LIST_MS);
   }
 }
 

@@ -25,6 +25,7 @@ export async function ollamaClient(signal: AbortSignal): Promise<Ollama> {
   return new Ollama({
     headers: token ? { authorization: `Bearer ${token}` } : undefined,
     host: ollamaUrl(),
-    fetch: (url, init) => fetch(url, { ...init, signal, redirect: "error" }),
+    // No redirect is followed. With "error", a reply would stop heeding its signal once garbage is collected.
+    fetch: (url, init) => fetch(url, { ...init, signal, redirect: "manual" }),
   });
 }

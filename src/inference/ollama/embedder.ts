@@ -1,3 +1,4 @@
+import { withDeadline } from "../../base/async.js";
 import { messageOf } from "../../base/errors.js";
 import type { SettingsFile } from "../../settings/settings-file.js";
 import { servedEmbedderTraits } from "../catalogue.js";
@@ -12,7 +13,7 @@ export function ollamaEmbedder(name: string, settings: SettingsFile, closing: Ab
   const { multilingual, queryPrefix, passagePrefix } = servedEmbedderTraits(model);
   const client = (role: TextRole) => {
     requireConsent(settings.current, remoteOrigin(ollamaUrl()) ?? cloudOrigin(model));
-    return ollamaClient(AbortSignal.any([closing, AbortSignal.timeout(SERVED.timeoutMs[role])]));
+    return ollamaClient(withDeadline(closing, SERVED.timeoutMs[role]));
   };
   const unavailable = (error: unknown) =>
     servingFault(

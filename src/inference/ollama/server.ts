@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { delimiter, isAbsolute, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { withDeadline } from "../../base/async.js";
 import type { OllamaState } from "../chat/chat-model.js";
 import { remoteOrigin } from "../consent.js";
 import { ollamaClient, ollamaUrl } from "./client.js";
@@ -33,7 +34,7 @@ export class OllamaServer {
 
   async state(): Promise<OllamaState> {
     try {
-      await (await ollamaClient(AbortSignal.any([this.closing, AbortSignal.timeout(PROBE_MS)]))).version();
+      await (await ollamaClient(withDeadline(this.closing, PROBE_MS))).version();
       return "running";
     } catch {
       return remoteOrigin(ollamaUrl()) || findProgram() ? "stopped" : "missing";

@@ -35,8 +35,8 @@ export async function connect(url: string): Promise<Connection> {
     maxRetries: 0,
     logLevel: "off",
     fetch: proxying?.fetch as typeof fetch | undefined,
-    // A redirect could lead to a server that the user has not agreed to.
-    fetchOptions: { redirect: "error", dispatcher: proxying && new proxying.EnvHttpProxyAgent() } as object,
+    // A redirect could lead to a server that the user has not agreed to. "error" would not do: see `ollamaClient`.
+    fetchOptions: { redirect: "manual", dispatcher: proxying && new proxying.EnvHttpProxyAgent() } as object,
   });
   const withoutKey = (error: unknown) => {
     if (error instanceof OpenAI.AuthenticationError)
