@@ -1,6 +1,5 @@
-import { useQuery } from "@tanstack/react-query";
 import { t } from "i18next";
-import { createContext, memo, use, useDeferredValue } from "react";
+import { createContext, memo, use } from "react";
 import Markdown, { type Components } from "react-markdown";
 import remarkGfm from "remark-gfm";
 import remarkMath from "remark-math";
@@ -8,7 +7,8 @@ import type { CitedText } from "#core/agent/answer.js";
 import { confirm } from "../common/dialogs.js";
 import { CitationMark, Doubted, named } from "./citations.js";
 import { markSentences } from "./mark-sentences.js";
-import { dollarsAreMaths, withDollars } from "./maths.js";
+import { dollarsAreMaths, withDollars } from "./typesetting/dollars.js";
+import { useTypesetting } from "./typesetting/plugins.js";
 import "./answer.css";
 
 const Cited = createContext<CitedText>({ answer: "", sentences: [], citations: [] });
@@ -52,14 +52,7 @@ const components: Components = {
 
 export const Answer = memo(function Answer({ cited }: { cited: CitedText }) {
   const markdown = withDollars(cited.answer);
-  const loaded = useQuery({
-    queryKey: ["typesetting"],
-    queryFn: async () => (await import("./typesetting.js")).plugins,
-    enabled: /\$[^]*\$|```/.test(markdown),
-    staleTime: Infinity,
-    gcTime: Infinity,
-  });
-  const typesetting = useDeferredValue(loaded.data) ?? [];
+  const typesetting = useTypesetting(markdown);
   if (!markdown) return null;
   return (
     <div className="answer" dir="auto">

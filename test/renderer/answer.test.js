@@ -4,7 +4,7 @@ import Markdown from "react-markdown";
 import remarkGfm from "remark-gfm";
 import { expect, test } from "vitest";
 import { markSentences } from "../../renderer/chat/mark-sentences.js";
-import { dollarsAreMaths, withDollars } from "../../renderer/chat/maths.js";
+import { dollarsAreMaths, withDollars } from "../../renderer/chat/typesetting/dollars.js";
 import { en } from "../../renderer/i18n/en.js";
 import { zh } from "../../renderer/i18n/zh.js";
 
