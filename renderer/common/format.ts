@@ -22,6 +22,9 @@ export function bytes(size: number): string {
     : inUnit(Math.ceil(size / 1e3), "kilobyte");
 }
 
+// The first format loads the system's data on languages, which is better done before the page is busy.
+setTimeout(() => bytes(0));
+
 export function duration(ms: number): string {
   if (ms < 1000) return `${Math.round(ms)} ms`;
   if (ms < 90_000) return `${(ms / 1000).toFixed(ms < 10_000 ? 1 : 0)} s`;
