@@ -1,4 +1,4 @@
-import { basename, sep } from "node:path";
+import { namesAmong } from "../base/paths.js";
 import { GAP, type Passage } from "../search/result.js";
 
 export interface Numbered {
@@ -38,10 +38,11 @@ export class Evidence {
   /** `isNew` is false for a passage whose every word was here before. */
   add(passages: Passage[]): (Numbered & { isNew: boolean })[] {
     for (const { path } of passages) this.files.add(path);
+    const nameOf = namesAmong([...this.files]);
     return passages.map((passage) => {
       const n = this.numbers.get(passage.id) ?? this.numbers.size + 1;
       this.numbers.set(passage.id, n);
-      const numbered = { n, passage, name: nameAmong(passage.path, this.files) };
+      const numbered = { n, passage, name: nameOf(passage.path) };
       const known = this.pieces.filter(
         ({ sources: [source] }) => source && mayOverlap(source.passage, passage),
       );
@@ -79,15 +80,6 @@ export class Evidence {
     const inputs = numbers.flatMap((n) => this.pieces.findLast(isOwn(n)) ?? []);
     this.pieces.push({ text, sources: inputs.flatMap(({ sources }) => sources), head, inputs });
   }
-}
-
-function nameAmong(path: string, paths: Set<string>): string {
-  const namesakes = [...paths].filter((other) => other !== path && basename(other) === basename(path));
-  const parts = path.split(sep);
-  const name = [parts.pop()];
-  while (parts.length && namesakes.some((other) => other.endsWith(sep + name.join(sep))))
-    name.unshift(parts.pop());
-  return name.join("/");
 }
 
 export function labelOf({ name, passage: { page, slide, sheet } }: Numbered): string {

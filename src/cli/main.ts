@@ -1,8 +1,7 @@
 #!/usr/bin/env node
-import { readFileSync } from "node:fs";
 import { Command, CommanderError } from "commander";
 import { toFailure } from "../base/errors.js";
-import { packagePath } from "../base/package.js";
+import { readManifest } from "../base/package.js";
 import { addAskCommands } from "./commands/ask.js";
 import { addChatsCommands } from "./commands/chats.js";
 import { addDoctorCommand } from "./commands/doctor.js";
@@ -19,10 +18,7 @@ import { addToolCommands } from "./commands/tools.js";
 import { addTraceCommands } from "./commands/traces.js";
 import { warn } from "./output.js";
 
-const { version, description } = JSON.parse(readFileSync(packagePath("package.json"), "utf8")) as Record<
-  "version" | "description",
-  string
->;
+const { version, description } = readManifest();
 
 const program = new Command("lectern")
   .description(description)

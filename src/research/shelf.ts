@@ -3,12 +3,12 @@ import { join } from "node:path";
 import { pathsIn } from "../agent/chats/quotations.js";
 import { SeenFiles } from "../agent/chats/seen-files.js";
 import { LecternError } from "../base/errors.js";
+import { namesAmong } from "../base/paths.js";
 import { tryLock } from "../store/lock.js";
 import type { Store } from "../store/store.js";
 import type { Trace } from "../traces/trace.js";
 import type { Traces } from "../traces/traces.js";
 import { compose } from "./report/compose.js";
-import { namesAmong } from "./report/file-names.js";
 import { asDocument } from "./report/markdown.js";
 import { phrasesFor } from "./report/phrases.js";
 import {

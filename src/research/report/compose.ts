@@ -10,8 +10,8 @@ import {
   type Statement,
   statementsOf,
 } from "../research.js";
+import { namesAmong } from "../../base/paths.js";
 import { repeats, withoutRepeats } from "../wording.js";
-import { namesAmong } from "./file-names.js";
 import { phrasesFor } from "./phrases.js";
 
 /** One number for each page or other place, in the order in which they are first cited. */

@@ -130,7 +130,7 @@ export class Chroma {
 /** Chroma's cloud reads the first header, and gateways the second. A redirect would take the token elsewhere. */
 const requestOptions = ({ token }: ChromaAddress) => ({
   headers: token ? { "x-chroma-token": token, authorization: `Bearer ${token}` } : undefined,
-  fetchOptions: { redirect: "error" as const },
+  fetchOptions: { redirect: "manual" as const },
 });
 
 /** The client takes no signal for a single call. */

@@ -1,5 +1,4 @@
 import { once } from "node:events";
-import { readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import {
   Client,
@@ -10,7 +9,7 @@ import {
   type Transport,
 } from "@modelcontextprotocol/client";
 import { getDefaultEnvironment } from "@modelcontextprotocol/client/stdio";
-import { packagePath } from "../../../base/package.js";
+import { readManifest } from "../../../base/package.js";
 import { startTethered, type Tethered } from "../../../base/processes/tethered.js";
 import type { ServerConfig } from "./config.js";
 
@@ -75,13 +74,13 @@ export interface Connection {
 
 /** The client declares no abilities, so a server cannot ask for the model, the user or the file system. */
 export function connect(config: ServerConfig, timeout: number): Connection {
-  const { version } = JSON.parse(readFileSync(packagePath("package.json"), "utf8")) as { version: string };
+  const { version } = readManifest();
   const client = new Client({ name: "lectern", version });
   let complaint = "";
   const OverHttp = config.type === "sse" ? SSEClientTransport : StreamableHTTPClientTransport;
   const transport = config.url
-    ? // A redirection would take an approved call to a server that the user never saw.
-      new OverHttp(new URL(config.url), { requestInit: { headers: config.headers, redirect: "error" } })
+    ? // A redirection would take an approved call to a server that the user never saw. Not "error": see `ollamaClient`.
+      new OverHttp(new URL(config.url), { requestInit: { headers: config.headers, redirect: "manual" } })
     : stdioTransport(config, (text) => (complaint = (complaint + text).slice(-KEPT_COMPLAINT)));
   return {
     client,
