@@ -8,7 +8,7 @@ process.parentPort.once("message", ({ data: module, ports }) => {
   const port = ports[0]!;
   // The other end closes when the core's process ends, however it ends.
   port.once("close", () => process.exit());
-  serveWorker(module as string, {
+  void serveWorker(module as string, {
     post: (message) => port.postMessage(message),
     listen: (receive) => port.on("message", ({ data }) => receive(data)).start(),
   });

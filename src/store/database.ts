@@ -27,7 +27,7 @@ export class Database {
       this.refuseNewer(path);
       this.useLog();
       this.connection.exec(
-        "PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON; PRAGMA cache_size = -32000",
+        "PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON; PRAGMA cache_size = -8000",
       );
       if (this.schemaVersion() < migrations.length) this.transaction(() => this.migrate());
     } catch (error) {

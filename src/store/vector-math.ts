@@ -42,6 +42,13 @@ export function lengthOf(values: Int8Array, offset: number, width: number): numb
   return Math.sqrt(square) || 1;
 }
 
+/** Reads no more of the vector than it takes to tell. */
+export function reachesLength(values: Int8Array, offset: number, width: number, length: number): boolean {
+  let lacking = length > 0 ? length * length : 0;
+  for (let i = offset; i < offset + width && lacking > 0; i++) lacking -= values[i]! * values[i]!;
+  return lacking <= 0;
+}
+
 /** Between a unit-length query and a stored vector. */
 export const cosine = (query: Float32Array, values: Int8Array): number =>
   dot(query, values, 0) / lengthOf(values, 0, query.length);

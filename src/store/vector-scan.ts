@@ -1,7 +1,7 @@
 import { setImmediate as breathe } from "node:timers/promises";
 import { type IdRanges, partsOf, sizeOf } from "./id-ranges.js";
 import type { Hit } from "./keywords.js";
-import { dot, lengthOf } from "./vector-math.js";
+import { dot, lengthOf, reachesLength } from "./vector-math.js";
 import type { Block, Space, Vectors } from "./vectors.js";
 
 const BLOCK_VECTORS = 4096;
@@ -11,20 +11,6 @@ const SLICE_MS = 30;
 const MOST_STALE = 200;
 /** A smaller part of the library is quickly read again. */
 const LEAST_KEPT = 1000;
-
-const knownLengths = new WeakMap<Block, Float64Array>();
-
-function lengthsOf(block: Block): Float64Array {
-  if (!knownLengths.has(block)) {
-    const { ids, values } = block;
-    const width = values.length / ids.length;
-    knownLengths.set(
-      block,
-      Float64Array.from(ids, (_, i) => lengthOf(values, i * width, width)),
-    );
-  }
-  return knownLengths.get(block)!;
-}
 
 /** Lets the core answer in between. */
 async function forEach(blocks: Iterable<Block>, work: (block: Block) => void): Promise<void> {
@@ -44,11 +30,15 @@ export async function nearestIn(blocks: Iterable<Block>, query: Float32Array, li
   return best;
 }
 
-function keepBest(best: Hit[], limit: number, block: Block, query: Float32Array): void {
-  const [{ ids, values }, lengths] = [block, lengthsOf(block)];
+function keepBest(best: Hit[], limit: number, { ids, values }: Block, query: Float32Array): void {
+  const width = query.length;
   for (let i = 0; i < ids.length; i++) {
-    const score = dot(query, values, i * query.length) / lengths[i]!;
-    if (best.length === limit && score <= best[limit - 1]!.score) continue;
+    const product = dot(query, values, i * width);
+    const bar = best.length === limit ? best[limit - 1]!.score : -Infinity;
+    // Most are so far from the query that their first few dimensions make them too long to win.
+    if (bar > 0 && reachesLength(values, i * width, width, product / bar)) continue;
+    const score = product / lengthOf(values, i * width, width);
+    if (score <= bar) continue;
     best.splice(best.findLastIndex((hit) => hit.score >= score) + 1, 0, { id: ids[i]!, score });
     if (best.length > limit) best.pop();
   }
@@ -64,7 +54,7 @@ export class VectorScan {
 
   /** Reads the vectors ahead of a search. */
   load(space: Space): Promise<void> {
-    return forEach(this.wholeOf(space).blocks, lengthsOf);
+    return forEach(this.wholeOf(space).blocks, () => {});
   }
 
   /** Hits carry the ids of vectors. */

@@ -9,9 +9,9 @@ process.on("disconnect", () => process.exit());
 const WATCHDOG = `setInterval(() => {
   if (process.ppid !== ${process.ppid}) setTimeout(() => process.kill(process.pid, "SIGKILL"), 500);
 }, 500)`;
-new Worker(WATCHDOG, { eval: true }).unref();
 
-serveWorker(process.argv[2]!, {
+const loading = serveWorker(process.argv[2]!, {
   post: (message) => process.send?.(message),
   listen: (receive) => process.on("message", receive),
 });
+void loading.then((module) => module?.alwaysReturns || new Worker(WATCHDOG, { eval: true }).unref());

@@ -23,6 +23,7 @@ interface Seat<Module extends object> {
   worker: Worker<Module>;
   /** The priority of its task, while it has one. */
   busy?: Priority;
+  latest?: Promise<unknown>;
   timer?: NodeJS.Timeout;
 }
 
@@ -52,7 +53,7 @@ export class Pool<Module extends object> {
     const { silenceMs, idleMs } = this.options;
     this.retireAfter(seat, silenceMs, true);
     try {
-      return await task(seat.worker.remote);
+      return await (seat.latest = task(seat.worker.remote));
     } finally {
       seat.busy = undefined;
       this.retireAfter(seat, idleMs);
@@ -60,13 +61,18 @@ export class Pool<Module extends object> {
     }
   }
 
-  /** Starts any worker that is missing, and has each get ready for work that is about to come. A failure shows in that work. */
+  /**
+   * Starts any worker that is missing, and has each get ready, after the task in hand, for work that is about to come.
+   * A failure shows in that work.
+   */
   prepare(task: (remote: Worker<Module>["remote"]) => Promise<unknown>): void {
     if (this.closed) return;
     while (this.seats.size < this.size) this.addSeat();
     for (const seat of this.seats) {
       if (!seat.busy) this.retireAfter(seat, this.options.idleMs);
-      task(seat.worker.remote).catch(() => {});
+      Promise.allSettled([seat.latest])
+        .then(() => task(seat.worker.remote))
+        .catch(() => {});
     }
   }
 

@@ -19,13 +19,11 @@ let supervisor: Supervisor | undefined;
 /** Tells the core that a long call is still making progress, which restarts its time limit. */
 export const reportAlive = (): void => supervisor?.alive();
 
-/** Runs in a child process: answers calls to the functions that `module` exports. */
-export function serveWorker(module: string, channel: Channel): void {
+/** Runs in a child process: answers calls to the functions that `module` exports. Gives its exports, if it loads. */
+export function serveWorker(module: string, channel: Channel): Promise<Record<string, unknown> | undefined> {
   const loading = import(pathToFileURL(module).href) as Promise<
     Record<string, (...args: unknown[]) => unknown>
   >;
-  // Each call reports a module that failed to load.
-  loading.catch(() => {});
   supervisor = createBirpc<Supervisor>(
     {},
     {
@@ -38,4 +36,6 @@ export function serveWorker(module: string, channel: Channel): void {
       eventNames: ["alive"],
     },
   );
+  // Each call reports a module that failed to load.
+  return loading.catch(() => undefined);
 }

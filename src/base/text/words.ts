@@ -1,7 +1,7 @@
 /** Scripts whose words spaces do not separate. They are matched by single characters and by pairs. */
 const UNSPACED =
   "\\p{Script=Han}\\p{Script=Hiragana}\\p{Script=Katakana}ー\\p{Script=Hangul}\\p{Script=Thai}\\p{Script=Lao}\\p{Script=Khmer}\\p{Script=Myanmar}";
-const WORD = new RegExp(`([${UNSPACED}]+)|(?:(?![${UNSPACED}])[\\p{L}\\p{N}\\p{M}])+`, "gu");
+const WORD = new RegExp(`[${UNSPACED}]+|(?:(?![${UNSPACED}])[\\p{L}\\p{N}\\p{M}])+`, "gu");
 const HAS_UNSPACED = new RegExp(`[${UNSPACED}]`, "u");
 const ACCENTS_AND_INVISIBLES = /[\u0300-\u036f\u0591-\u05c7\u064b-\u065f]|[\u0640\u00ad\u200b-\u200f]/g;
 
@@ -22,14 +22,16 @@ export function fold(text: string): string {
  * to delete a passage, so a change here needs a migration that rebuilds that index.
  */
 export function wordsOf(text: string): string[] {
+  const folded = fold(text);
+  const runs = folded.match(WORD) ?? [];
+  return isUnspaced(folded) ? runs.flatMap((run) => (isUnspaced(run) ? charactersAndPairs(run) : run)) : runs;
+}
+
+function charactersAndPairs(run: string): string[] {
   const words: string[] = [];
-  for (const [word, unspaced] of fold(text).matchAll(WORD)) {
-    if (!unspaced) words.push(word);
-    let previous = "";
-    for (const character of unspaced ?? "") {
-      if (previous) words.push(previous + character);
-      words.push((previous = character));
-    }
+  for (const character of run) {
+    if (words.length) words.push(words.at(-1)! + character);
+    words.push(character);
   }
   return words;
 }
