@@ -22,7 +22,7 @@ interface Subject {
 
 /** As many as a search asks for, and as many as the reranker may read. */
 const NEAREST = 40;
-const RERANKED = 20;
+const RERANKED = 30;
 const SCOPED_QUERIES = 25;
 const ONE_SHOTS = 5;
 const EXTRA_PASSAGES = 3000;

@@ -278,6 +278,7 @@ export const en = {
     literal: "has the exact words",
     "named-source": "in a file that was named",
     "named-page": "on a page that was named",
+    focus: "in the file that the chat last cited",
     glossary: "defines a term",
     bibliography: "is a bibliography",
     followed: "mentioned by a better passage",

@@ -263,6 +263,7 @@ export const zh: Translation<typeof en> = {
     literal: "含有原词",
     "named-source": "在问题提到的文件中",
     "named-page": "在问题提到的页上",
+    focus: "在对话刚引用过的文件中",
     glossary: "解释了术语",
     bibliography: "属于参考文献",
     followed: "被更相关的段落提及",

@@ -1,6 +1,7 @@
 import { Alert, Button, TextInput } from "@mantine/core";
 import { t } from "i18next";
 import { createContext, use } from "react";
+import type { Input } from "#core/api/lectern.js";
 import type { Trace } from "#core/traces/trace.js";
 import { showDialog } from "../common/dialogs.js";
 import { PassageCard, PassageCards } from "../common/passage-card.js";
@@ -13,14 +14,18 @@ import { StageScores } from "./stage-scores.js";
 /** The trace in the inspector, for whatever is shown inside it. */
 export const Inspected = createContext<Trace | undefined>(undefined);
 
-const queriesOf = ({ steps }: Trace) => [
-  ...new Set(steps.flatMap((step) => (step.kind === "search" ? step.query : []))),
-];
+/** One for each query, as it was searched. */
+function searchesOf({ steps, scope, focus }: Trace) {
+  const searches = steps.filter((step) => step.kind === "search");
+  return searches
+    .filter(({ query }, i) => searches.findIndex((other) => other.query === query) === i)
+    .map(({ query, by, share }) => ({ ...scope, query, share, focus: by === "app" ? focus : undefined }));
+}
 
 /** Asks about one passage or, without an id, about one that the user then finds. */
 export function WhyNot({ passageId }: { passageId?: number }) {
   const trace = use(Inspected);
-  if (!trace || !queriesOf(trace).length) return null;
+  if (!trace || !searchesOf(trace).length) return null;
   const content = passageId ? <Explanations trace={trace} passageId={passageId} /> : <Finder trace={trace} />;
   return (
     <Button
@@ -64,15 +69,15 @@ function Finder({ trace }: { trace: Trace }) {
 function Explanations({ trace, passageId }: { trace: Trace; passageId: number }) {
   return (
     <div className="stack">
-      {queriesOf(trace).map((query) => (
-        <Explanation key={query} search={{ ...trace.scope, query, passageId }} />
+      {searchesOf(trace).map((search) => (
+        <Explanation key={search.query} search={{ ...search, passageId }} />
       ))}
       <p className="faint">{t("whyNot.asOfNow")}</p>
     </div>
   );
 }
 
-function Explanation({ search }: { search: Trace["scope"] & { query: string; passageId: number } }) {
+function Explanation({ search }: { search: Input<"explainPassage"> }) {
   return (
     <section className="stack">
       <h3 className="verbatim">

@@ -27,7 +27,7 @@ import { Toolbox } from "./loop/tool.js";
 import { Memories } from "./memory/memories.js";
 import { statementsIn } from "./memory/statements.js";
 import { openingOf, systemFor } from "./prompt.js";
-import { ownWords } from "./question/rewrite.js";
+import { leansOnChat } from "./question/follow-up.js";
 import { Reading } from "./reading.js";
 import { recordedModel } from "./recorded-model.js";
 import { respond, type Response } from "./respond.js";
@@ -110,7 +110,7 @@ export class Agent {
 
     const { folded, ...past } = await foldedPast({ ...run, model }, earlier);
     const input = { ...past, question, scope, think: thinks(model, options), now: localTime() };
-    const looksBack = model?.info.vision && (mentionsPicture(question) || ownWords(input).length > 1);
+    const looksBack = model?.info.vision && (mentionsPicture(question) || leansOnChat(question));
     const lastShown = earlier.slice(-PICTURE_TURNS).findLast(({ turn }) => turn.pictures)?.turn.pictures;
     const response = await this.respond(
       run,
@@ -177,7 +177,7 @@ export class Agent {
     const reading = new Reading(this.parts, run, {});
     const [{ model }] = await Promise.all([
       this.parts.chatModels.open(options.model),
-      reading.search("warm up", "app"),
+      reading.trial("warm up"),
     ]);
     // A hosted server is always warm, and would charge for this.
     if (!model || model.info.remote) return false;

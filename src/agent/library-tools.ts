@@ -18,7 +18,7 @@ export const libraryTools = (reading: Reading): Tool[] => [
     reach: "library",
     input: z.object({ query: z.string().trim().min(1), top_k: count(20) }),
     async run({ query, top_k }) {
-      const found = await reading.search(query, "model", top_k);
+      const found = await reading.search(query, "model", { topK: top_k });
       if (!found.length) return { text: "Nothing was found.", nothingNew: true };
       const texts = found.map((numbered) =>
         numbered.isNew ? shown(numbered) : `[${numbered.n}] See above.`,

@@ -3,7 +3,7 @@ import { isWithin } from "../base/paths.js";
 import { fold } from "../base/text/words.js";
 import type { Passage, SearchResult } from "../search/result.js";
 import { filesInScope, isWholeLibrary, type Scope } from "../search/scope.js";
-import type { Searcher } from "../search/searcher.js";
+import type { Searcher, SearchRequest } from "../search/searcher.js";
 import type { SearchableFile } from "../store/files.js";
 import { textOf } from "../store/passage.js";
 import type { Store } from "../store/store.js";
@@ -14,6 +14,11 @@ import { isOnTopic } from "./question/on-topic.js";
 
 /** `name` is its path below the folder that all the files in scope share. */
 export type NamedFile = SearchableFile & { name: string };
+
+interface SearchOptions extends Pick<SearchRequest, "topK" | "share" | "focus"> {
+  /** One of `files()`. */
+  within?: NamedFile;
+}
 
 /** One question's view of the library: nothing outside its scope, and whatever is read becomes evidence. */
 export class Reading {
@@ -37,19 +42,24 @@ export class Reading {
     this.evidence = new Evidence((id) => library.store.contents.passages([id])[0]?.head ?? "");
   }
 
-  /** `within` is one of `files()`. */
-  async search(query: string, by: SearchStep["by"], topK?: number, within?: NamedFile) {
+  async search(query: string, by: SearchStep["by"], { within, ...options }: SearchOptions = {}) {
     const { recorder, emit, signal } = this.run;
     const at = recorder.elapsed;
     emit({ type: "working", on: "search", detail: query });
     const scope = within ? { in: within.path } : this.scope;
-    const result = await this.library.searcher.search({ query, scope, topK });
+    const result = await this.library.searcher.search({ query, scope, ...options });
     const numbered = this.evidence.add(result.passages);
     this.searches.push(result);
     this.onTopic ||= isOnTopic(result, within?.passageCount ?? this.size);
-    recorder.add({ kind: "search", query, by, result, numbers: numbered.map(({ n }) => n) }, at);
+    const numbers = numbered.map(({ n }) => n);
+    recorder.add({ kind: "search", query, by, share: options.share, result, numbers }, at);
     signal.throwIfAborted();
     return numbered;
+  }
+
+  /** A search that leaves no evidence and no step. */
+  trial(query: string, focus?: string): Promise<SearchResult> {
+    return this.library.searcher.search({ query, scope: this.scope, focus, signal: this.run.signal });
   }
 
   /** In order of path. */

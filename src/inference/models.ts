@@ -89,16 +89,12 @@ export class Models {
         if (files) this.pools.query.prepare((onnx) => onnx.preload(files));
       },
       score: async (query, texts) => {
-        // The longest go first, so that the workers finish together.
-        const scoring = new Map(
-          [...new Set(texts)]
-            .sort((a, b) => b.length - a.length)
-            .map((text) => [
-              text,
-              this.run(model, "query", (onnx, files) => onnx.rerank(files, query, text)),
-            ]),
+        const hands = dealt([...new Set(texts)], this.pools.query.size);
+        const logits = await Promise.all(
+          hands.map((hand) => this.run(model, "query", (onnx, files) => onnx.rerank(files, query, hand))),
         );
-        return Promise.all(texts.map((text) => scoring.get(text)!));
+        const logitOf = new Map(hands.flatMap((hand, i) => hand.map((text, j) => [text, logits[i]![j]!])));
+        return texts.map((text) => logitOf.get(text)!);
       },
     };
   }
@@ -128,4 +124,12 @@ export class Models {
         );
       });
   }
+}
+
+/** Shares texts out so that the workers finish together, each after a single message. */
+function dealt(texts: string[], workers: number): string[][] {
+  const hands = texts.slice(0, workers).map((): string[] => []);
+  for (const text of texts.toSorted((a, b) => b.length - a.length))
+    hands.reduce((least, hand) => (hand.join().length < least.join().length ? hand : least)).push(text);
+  return hands;
 }

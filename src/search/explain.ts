@@ -27,7 +27,7 @@ export async function explainPassage(
       "not-found",
       "That passage is no longer in the library: its file has changed or gone.",
     );
-  const { concepts, query, files } = planSearch(store, request.query, request.scope ?? {}, []);
+  const { concepts, query, files } = planSearch(store, request);
   const inScope = files?.has(passage.contentId) ?? true;
   const { candidates } = await searcher.search({ ...request, include: inScope ? passage.id : undefined });
   const keys = keysOf(textInContext(passage));

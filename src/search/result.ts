@@ -21,7 +21,7 @@ export type Stage = "keyword" | "section" | "vector" | "fused" | "reranked";
 export type Outcome = "sent" | "trimmed" | "duplicate" | "weak" | "over-budget";
 
 /** Why a passage was ranked above or, for a bibliography, below what its words and meaning earned. */
-export type Preference = "literal" | "named-source" | "named-page" | "glossary" | "bibliography";
+export type Preference = "literal" | "named-source" | "named-page" | "focus" | "glossary" | "bibliography";
 
 export interface Candidate extends Passage {
   /** Ranks count from 1. A stage that did not see the passage is absent. */

@@ -22,6 +22,10 @@ export interface SearchRequest {
   scope?: Scope;
   /** With it, the best passages, whole. Without it, the evidence for a model: as little as will do. */
   topK?: number;
+  /** Where several queries fill one prompt, this one's share of the evidence. */
+  share?: number;
+  /** The path of a file that the chat is about. Its passages are favoured. */
+  focus?: string;
   /** Stages to leave out. */
   without?: SearchStage[];
   /** A passage to score and to list among the candidates, however poorly it does. */
@@ -46,11 +50,11 @@ export class Searcher {
   constructor(private readonly parts: Parts) {}
 
   async search(request: SearchRequest): Promise<SearchResult> {
-    const { query, scope = {}, topK, without = [], include } = request;
+    const { topK, share = 1, include } = request;
     const { store } = this.parts;
     const startedAt = performance.now();
     const report: Report = { timings: {}, notices: [] };
-    const plan = await timed(report, "keyword", () => planSearch(store, query, scope, without));
+    const plan = await timed(report, "keyword", () => planSearch(store, request));
     const contenders = plan.query.question ? await this.rank(plan, request, report) : [];
 
     const presenter = new Presenter(store, plan, contenders);
@@ -63,7 +67,7 @@ export class Searcher {
         };
       }
       if (plan.uses("following") && plan.files?.size !== 1) follow(store, contenders, plan);
-      const { runs, outcomes } = selectEvidence(store, contenders, plan);
+      const { runs, outcomes } = selectEvidence(store, contenders, plan, share);
       return { passages: runs.flatMap((run) => presenter.run(run)), outcomes };
     });
     const listed = contenders.filter(

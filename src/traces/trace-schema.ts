@@ -38,6 +38,7 @@ export const traceSchema = z.object({
       step("search", {
         query: text,
         by: text,
+        share: number.optional(),
         numbers: z.array(number),
         result: z.looseObject({
           passages: z.array(passage),

@@ -14,6 +14,8 @@ export interface SearchStep {
   query: string;
   /** The app always searches first. */
   by: "app" | "model";
+  /** Of the evidence, where the app searched several queries. */
+  share?: number;
   result: SearchResult;
   /** The number by which each of `result.passages` is cited. */
   numbers: number[];

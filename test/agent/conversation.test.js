@@ -110,52 +110,6 @@ test("a question in other words is on topic by its meaning alone, in a small lib
   ]);
 });
 
-test("a follow-up is rewritten, into several queries if need be, and sees the turns before", async () => {
-  const queries = ["When was the boiler serviced?", "When was the boiler valve checked?"];
-  const { ask, server } = await agentWith({
-    replies: ["Maria Keller serviced it.", JSON.stringify({ queries }), "In March 2024."],
-  });
-  const { chatId } = await ask("Who serviced the boiler?");
-  expect(server.requests).toHaveLength(1);
-  const turn = await ask("And when?", { chatId });
-  expect(turn.stepsOf("rewrite")[0].queries).toEqual(queries);
-  expect(queriesOf(turn)).toEqual(queries);
-  expect(turn.answer).toBe("In March 2024. [1]");
-  const [, rewrite, answer] = server.requests;
-  expect(answer.messages.slice(1, 3).map(({ content }) => content)).toEqual([
-    "Who serviced the boiler?",
-    "Maria Keller serviced it.",
-  ]);
-  expect(rewrite.messages.slice(0, 3)).toEqual(answer.messages.slice(0, 3));
-});
-
-test.each([["not JSON"], [{ status: 500, error: "broken" }], ['{"queries": ["Penguins"]}']])(
-  "when rewriting gives %j, the user's words are searched",
-  async (reply) => {
-    const { ask } = await agentWith({ replies: ["550元。", reply, "由张伟明审批。"] });
-    const { chatId } = await ask("北京的住宿标准是多少？");
-    const turn = await ask("它由谁审批？", { chatId });
-    expect(queriesOf(turn)).toContain("它由谁审批？");
-    expect(turn).toMatchObject({ ending: "done", sentences: [{ supported: true }] });
-  },
-);
-
-test("without a model, a follow-up keeps its subject, and a change of subject is followed", async () => {
-  const { ask } = await agentWith({ models: [] });
-  const { chatId } = await ask("Who serviced the boiler?");
-  expect((await ask("And when?", { chatId })).sentences[0].text).toContain("March 2024");
-  expect((await ask("How much notice must they give?", { chatId })).sentences[0].text).toContain(
-    "three months",
-  );
-});
-
-test("a short question on another subject does not borrow the last one's answer", async () => {
-  const { ask } = await agentWith({ models: [] });
-  const { chatId } = await ask("How much is the monthly rent in euros?");
-  expect((await ask("And the notice?", { chatId })).sentences[0].text).toContain("three months");
-  expect((await ask("Who invented the telephone?", { chatId })).found).toBe(false);
-});
-
 test("without a model, users are told what is remembered of them", async () => {
   const { ask } = await agentWith({ models: [] });
   await ask("Remember that my dog is Rex.");

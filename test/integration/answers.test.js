@@ -27,10 +27,17 @@ test("a follow-up is searched with its subject, and Stop ends a real stream", as
   const { lectern } = await libraryOf(DOCUMENTS, settings);
   const { chatId } = await lectern.call("ask", { question: "Who serviced the boiler?", model });
   stopAtFirstWord(lectern);
-  const followUp = await lectern.call("ask", { question: "And when?", model, chatId });
-  const { steps } = await lectern.call("trace", { traceId: followUp.traceId });
+  const stepsOfFollowUp = async (model) =>
+    (
+      await lectern.call(
+        "trace",
+        await lectern.call("ask", { question: "And when?", model, chatId, runId: "run" }),
+      )
+    ).steps;
+  // Ollama says how small the model is, but its other door does not.
+  expect((await stepsOfFollowUp(model))[0]).toMatchObject({ query: "Who serviced the boiler? And when?" });
+  const steps = await stepsOfFollowUp(`openai:${model}`);
   expect(steps[0]).toMatchObject({ purpose: "rewrite", end: expect.any(String) });
-  // When this model's rewrite is of no use, the subject is in the second search, after the user's own words.
   const queries = steps.filter(({ kind }) => kind === "search").map(({ query }) => query);
   expect(queries).toContainEqual(expect.stringMatching(/boiler|Keller/));
   expect((await lectern.call("ask", { question, model, runId: "run" })).ending).toBe("stopped");

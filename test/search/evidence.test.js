@@ -43,6 +43,22 @@ test("one clear answer goes alone, and a vague question gets more", async () => 
   ).toBeGreaterThan(2);
 });
 
+test("where a paragraph is cut just after the matching sentence, the next one comes too", async () => {
+  const filler = "we kept to plan in every week of the year and expect little change, ".repeat(8);
+  const match = `The boiler failed for one reason, though ${filler}they said.`;
+  const sequel =
+    "A valve had rusted through during the wet weeks of winter, unseen by the caretaker or by anyone else.";
+  const sentWith = async (joint) => {
+    const { search } = await searchable({
+      "a.txt": `${match}${joint}${sequel} And ${filler.slice(0, 200)}at last.`,
+    });
+    expect((await search("Why did the boiler fail?", { topK: 1 })).passages[0].text).toBe(match);
+    return (await search("Why did the boiler fail?")).passages.map(({ text }) => text);
+  };
+  expect(await sentWith(" ")).toEqual([`${match} ${sequel}`]);
+  expect(await sentWith("\n\n")).toEqual([match]);
+});
+
 test("drops a near-duplicate, but not the same words with another figure or a denial", async () => {
   const clause = (days, ending) =>
     `Either party may end this lease by giving ${days} days of written notice to the other at the registered address${ending}.`;

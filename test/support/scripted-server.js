@@ -124,10 +124,18 @@ export async function scriptedServer({
       models: script.models.map((model) => ({ size: 1e9, ...model, digest: JSON.stringify(model) })),
     }),
     "/api/show": ({ model }) => {
-      const { capabilities = [], context = 8192 } = script.models.find(({ name }) => name === model);
+      const {
+        capabilities = [],
+        context = 8192,
+        parameters,
+      } = script.models.find(({ name }) => name === model);
       return {
         capabilities: capabilities.includes("embedding") ? capabilities : ["completion", ...capabilities],
-        model_info: { "general.architecture": "llama", "llama.context_length": context },
+        model_info: {
+          "general.architecture": "llama",
+          "llama.context_length": context,
+          "general.parameter_count": parameters,
+        },
       };
     },
     "/v1/models": () => ({ data: script.models.map(({ name }) => ({ id: name })) }),

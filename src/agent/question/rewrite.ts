@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { messageOf } from "../../base/errors.js";
+import type { ChatRequest, ModelInfo } from "../../inference/chat/chat-model.js";
 import type { TraceInput } from "../../traces/trace.js";
 import { shareKnown, termsOf } from "../citations/terms.js";
 import { Budget, tokensOf } from "../loop/budget.js";
@@ -8,26 +9,22 @@ import { protocolFor } from "../loop/protocol.js";
 import { looseJson } from "../loop/text-calls.js";
 import type { Toolbox } from "../loop/tool.js";
 import { openingOf, systemFor } from "../prompt.js";
+import { leansOnChat, ownWords } from "./follow-up.js";
 
 const MOST_QUERIES = 3;
 const MOST_TOKENS = 120;
+const LEAST_PARAMETERS = 500e6;
 const reply = z.object({ queries: z.array(z.string()).min(1).max(MOST_QUERIES) });
+const schema = z.toJSONSchema(reply);
 
 const request = (question: string) =>
   `My next question is: "${question}"\nDo not answer it. Rewrite it as a full question that names its subject, in its own language. ` +
   `If it is vague, write up to ${MOST_QUERIES}. Reply as JSON: {"queries":["…"]}`;
 
-const POINTS_BACK =
-  /^(and|but|what about|how about)\b|\b(it|its|they|them|their|he|she|his|her|this|that|these|those|there|then|same)\b|[它他她其该此这那]|呢[?？]?$/i;
+/** Asked to rewrite, a smaller model gives the question back as it was. */
+export const canRewrite = ({ parameters = Infinity }: ModelInfo): boolean => parameters >= LEAST_PARAMETERS;
 
-/** Whether a question could not be searched as it stands. */
-const leansOnChat = (question: string) => POINTS_BACK.test(question) || termsOf(question).length < 2;
-
-/** Without a rewrite, a question that leans on the chat is also searched together with the one before. */
-export function ownWords({ question, history }: TraceInput): string[] {
-  const subject = history.findLast((turn) => !leansOnChat(turn.question)) ?? history.at(-1);
-  return subject && leansOnChat(question) ? [question, `${subject.question} ${question}`] : [question];
-}
+export const isRewrite = (request: ChatRequest): boolean => request.schema === schema;
 
 /** The queries to search for a follow-up. */
 export async function rewritten(run: ModelRun, input: TraceInput, toolbox: Toolbox): Promise<string[]> {
@@ -42,7 +39,6 @@ export async function rewritten(run: ModelRun, input: TraceInput, toolbox: Toolb
       ...start,
       ...openingOf({ history, summary, question: request(question) }, room).messages,
     ];
-    const schema = z.toJSONSchema(reply);
     const { prose } = await callModel(run, {
       purpose: "rewrite",
       messages,
@@ -57,8 +53,10 @@ export async function rewritten(run: ModelRun, input: TraceInput, toolbox: Toolb
     const said = new Set(
       termsOf([summary, question, ...history.flatMap((turn) => [turn.question, turn.answer])].join("\n")),
     );
+    const earlier = history.map((turn) => termsOf(turn.question).join());
     const queries = written.filter((query) => {
       const terms = termsOf(query);
+      if (earlier.includes(terms.join())) return false;
       const addsSubject = terms.some((term) => said.has(term) && !asked.includes(term));
       return shareKnown(asked, new Set(terms)) >= 0.5 && (addsSubject || !leansOnChat(question));
     });

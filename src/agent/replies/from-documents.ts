@@ -1,17 +1,14 @@
 import { splitSentences } from "../../base/text/sentences.js";
 import { Citer } from "../citations/citer.js";
 import { Matcher } from "../citations/matcher.js";
-import { termsOf } from "../citations/terms.js";
 import { libraryTools } from "../library-tools.js";
 import { runLoop } from "../loop/loop.js";
-import { Toolbox } from "../loop/tool.js";
 import type { Recalled } from "../memory/memories.js";
 import { adviceFor, CONVERSATION_SYSTEM, openingOf, systemFor } from "../prompt.js";
 import { isRefusal, mayRefuse } from "../question/refusal.js";
-import { ownWords, rewritten } from "../question/rewrite.js";
-import type { Reading } from "../reading.js";
 import { withFewRows } from "../tools/code/sheets-note.js";
 import { converse } from "./conversation.js";
+import { searchFirst } from "./first-search.js";
 import { asMarkdown, phrasesFor } from "./phrases.js";
 import { quotationsOf } from "./quotations.js";
 import { type Asking, type Reply, uncited } from "./reply.js";
@@ -34,11 +31,7 @@ export async function fromDocuments(
   const memories = [...preferences, ...facts];
 
   const isFollowUp = input.history.length > 0;
-  const queries =
-    model && isFollowUp
-      ? await rewritten({ ...asking, model }, input, new Toolbox(tools))
-      : ownWords({ ...input, question: topic ?? question });
-  const { passages, best } = await searchAll(reading, queries, question);
+  const { queries, passages, best } = await searchFirst(asking, tools, topic);
 
   const refuse = (reason: string) => {
     recorder.decide("refuse", reason);
@@ -103,23 +96,4 @@ export async function fromDocuments(
   return answered.answer && !isEcho
     ? { ...answered, limit }
     : { ...quote(), limit: "The model gave no answer." };
-}
-
-/** The passages of all the queries, and the query that stands best for the question. */
-async function searchAll(reading: Reading, queries: string[], question: string) {
-  const found = [];
-  let isWeak = false;
-  for (const query of queries) {
-    found.push({ query, numbered: await reading.search(query, "app") });
-    // The user's own words lead only if they say enough, and find something.
-    if (query === question)
-      isWeak = !reading.onTopic || termsOf(question).filter(({ length }) => length > 1).length < 2;
-  }
-  if (isWeak) found.sort((a, b) => Number(a.query === question) - Number(b.query === question));
-  // Each query's best passage comes before any query's second.
-  const passages = found
-    .flatMap(({ numbered }) => numbered.map((passage, rank) => ({ ...passage, rank })))
-    .filter(({ isNew }) => isNew)
-    .sort((a, b) => a.rank - b.rank);
-  return { passages, best: found[0]!.query };
 }

@@ -16,9 +16,14 @@ export const searchHandlers = {
 
   /** "Why not this passage?": runs a search again with one passage put forward, and says how it fared. */
   explainPassage: handler(
-    scopeSchema.extend({ query: z.string(), passageId: z.int().min(1) }),
-    ({ query, passageId, ...scope }, { store, searcher }) =>
-      explainPassage(store, searcher, { query, scope, include: passageId }),
+    scopeSchema.extend({
+      query: z.string(),
+      passageId: z.int().min(1),
+      share: z.number().positive().max(1).optional(),
+      focus: z.string().optional(),
+    }),
+    ({ query, passageId, share, focus, ...scope }, { store, searcher }) =>
+      explainPassage(store, searcher, { query, scope, share, focus, include: passageId }),
   ),
 
   /** For a program about to make many searches: starts Chroma, and returns once it serves or cannot. */

@@ -70,6 +70,7 @@ export interface ModelInfo {
   /** The window that is used, which may be less than the model's own. */
   contextTokens: number;
   bytes?: number;
+  parameters?: number;
   /** Where prompts go, if that is not this machine. Such a model is used only by choice, and with consent. */
   remote?: string;
 }

@@ -28,6 +28,7 @@ export async function ollamaChatModels(signal: AbortSignal): Promise<ModelInfo[]
       vision: capabilities.includes("vision"),
       contextTokens: Number(facts[`${facts["general.architecture"]}.context_length`] ?? Infinity),
       bytes: listed.size,
+      parameters: facts["general.parameter_count"] as number | undefined,
       remote: remoteOrigin(ollamaUrl()),
     };
   };

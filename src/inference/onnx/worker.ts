@@ -9,6 +9,9 @@ import { batches } from "../../base/async.js";
 process.env.ORT_DISABLE_TELEMETRY = "1";
 const { InferenceSession, Tensor } = await import("onnxruntime-node");
 
+/** No input can keep a call from ending, so the process needs no watchdog, and starts sooner. */
+export const alwaysReturns = true;
+
 /** A folder that holds `model.onnx` and `tokenizer.json`. */
 export interface InstalledModel {
   folder: string;
@@ -95,12 +98,16 @@ export async function embed(
   return vectors;
 }
 
-/** A cross-encoder's logit: above zero, the text probably answers the query. */
-export async function rerank(installed: InstalledModel, query: string, text: string): Promise<number> {
+/** A cross-encoder's logit for each text: above zero, it probably answers the query. */
+export async function rerank(installed: InstalledModel, query: string, texts: string[]): Promise<number[]> {
   const model = await load(installed);
   const question = [model.start, ...model.tokenize(query).slice(0, installed.context / 4), model.end];
-  const passage = model.tokenize(text).slice(0, installed.context - question.length - 1);
-  return (await run(model, question, [...passage, model.end]))[0]!;
+  const logits: number[] = [];
+  for (const text of texts) {
+    const passage = model.tokenize(text).slice(0, installed.context - question.length - 1);
+    logits.push((await run(model, question, [...passage, model.end]))[0]!);
+  }
+  return logits;
 }
 
 export async function convert(folder: string): Promise<void> {

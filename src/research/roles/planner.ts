@@ -1,5 +1,6 @@
 import { basename } from "node:path";
 import * as z from "zod";
+import { namesAmong } from "../../base/paths.js";
 import { clipped } from "../../agent/loop/budget.js";
 import type { ModelRun } from "../../agent/loop/model-call.js";
 import { inLanguageOf } from "../../agent/prompt.js";
@@ -7,7 +8,6 @@ import type { NamedFile, Reading } from "../../agent/reading.js";
 import { linesOfBlock } from "../../documents/document.js";
 import type { Store } from "../../store/store.js";
 import { storedDocument } from "../../store/stored-document.js";
-import { namesAmong } from "../report/file-names.js";
 import { phrasesFor } from "../report/phrases.js";
 import type { Heading, Statement } from "../research.js";
 import { extracts } from "../statements.js";
@@ -29,7 +29,7 @@ const usable = z.object({ sections: z.array(entry.optional().catch(undefined)) }
 /** Drafts an outline from a glance at what the documents have on the topic. */
 export async function plan(store: Store, run: Work, reading: Reading, topic: string): Promise<Heading[]> {
   const { model, recorder } = run;
-  const survey = await reading.search(subjectOf(topic), "app", SURVEYED);
+  const survey = await reading.search(subjectOf(topic), "app", { topK: SURVEYED });
   const contents = comparedFiles(reading).map((file) => contentsOf(store, reading, file));
   const sentences = extracts(reading.evidence.pieces, subjectOf(topic), { most: SURVEYED, spread: true });
   const glimpses = [

@@ -210,7 +210,7 @@ class Researcher {
     const { reading } = this;
     this.asked.push(query);
     reading.onTopic = false;
-    const found = await reading.search(query, by, topK, file);
+    const found = await reading.search(query, by, { topK, within: file });
     if (!reading.onTopic) return false;
     // A passage that an earlier search found beside the point is not new to the evidence, but is to the dossier.
     const firstSeen = ({ n }: Numbered) =>

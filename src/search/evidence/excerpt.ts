@@ -6,6 +6,8 @@ import { GAP } from "../result.js";
 
 /** In the units of `sizeOf`: about two sentences. Less is a scrap, which a model cannot place. */
 export const LEAST_SIZE = 260;
+/** How much of a sentence's chance of holding the answer the next one has for following it. */
+export const RUN_ON = 0.3;
 /** Trimming that would leave this share of a passage is not worth a gap in it. */
 const NEARLY_WHOLE = 0.85;
 
@@ -31,7 +33,7 @@ export function sentencesOf({ passage }: Contender, concepts: Concept[]): Senten
   const own = texts.map((text) => Math.exp(4 * coverage(keysOf(text), concepts)) - 0.7);
   // An answer often runs on from the sentence that matches, and a long sentence has more room for one.
   const odds = own.map(
-    (value, i) => (value + 0.3 * (own[i - 1] ?? 0) + 0.1 * (own[i + 1] ?? 0)) * Math.sqrt(tokens[i]!),
+    (value, i) => (value + RUN_ON * (own[i - 1] ?? 0) + 0.1 * (own[i + 1] ?? 0)) * Math.sqrt(tokens[i]!),
   );
   const total = odds.reduce((sum, value) => sum + value, 0) || 1;
   return texts.map((text, i) => ({ text, tokens: tokens[i]!, share: odds[i]! / total }));
@@ -77,6 +79,20 @@ export function trimmed(contender: Contender, sentences: Sentence[], price: numb
   }
   const all = whole(contender, sentences);
   return sizeOf([excerpt]) >= NEARLY_WHOLE * sizeOf([all]) ? all : excerpt;
+}
+
+/** The sentences that are likeliest to hold the answer, within `tokens` but always one, as running text. */
+export function gistOf(contender: Contender, concepts: Concept[], tokens: number): string {
+  const sentences = sentencesOf(contender, concepts);
+  const matchOf = ({ share, tokens }: Sentence) => share / Math.sqrt(tokens || 1);
+  const chosen = new Set<Sentence>();
+  for (const sentence of sentences.toSorted((a, b) => matchOf(b) - matchOf(a)))
+    if (!chosen.size || sentence.tokens <= tokens) {
+      chosen.add(sentence);
+      tokens -= sentence.tokens;
+    }
+  const kept = sentences.map((sentence) => chosen.has(sentence));
+  return textOfRun([{ contender, sentences, kept }]).replaceAll(GAP, " ");
 }
 
 /** The words of consecutive excerpts as one text. A table's head comes once, however little of the table is left. */

@@ -4,7 +4,17 @@ import { type Concept, shareOfQuery } from "../query/concepts.js";
 import type { Plan } from "../ranking/plan.js";
 import type { Outcome } from "../result.js";
 import { duplicateFinder } from "./duplicates.js";
-import { edge, type Excerpt, LEAST_SIZE, sentencesOf, sizeOf, tokensOf, trimmed, whole } from "./excerpt.js";
+import {
+  edge,
+  type Excerpt,
+  LEAST_SIZE,
+  RUN_ON,
+  sentencesOf,
+  sizeOf,
+  tokensOf,
+  trimmed,
+  whole,
+} from "./excerpt.js";
 
 export interface Selection {
   /** Runs of neighbouring passages, best first. */
@@ -26,8 +36,9 @@ const SURE_LOGIT = 5;
 /**
  * Every token delays the answer, so a passage is sent only if its chance of holding the answer is worth its
  * length. One clear winner goes alone; among many doubtful ones, the best sentences of several do.
+ * A query that is one of several has only its `share` of the chances and of the tokens.
  */
-export function selectEvidence(store: Store, contenders: Contender[], plan: Plan): Selection {
+export function selectEvidence(store: Store, contenders: Contender[], plan: Plan, share: number): Selection {
   const outcomes = new Map<Contender, Outcome>();
   const isDuplicate = duplicateFinder();
   const considered: Contender[] = [];
@@ -38,7 +49,7 @@ export function selectEvidence(store: Store, contenders: Contender[], plan: Plan
   }
   const concepts = [...plan.subject, ...plan.related];
   const offers = chancesOf(considered, plan)
-    .map((chance, i) => ({ chance, contender: considered[i]! }))
+    .map((chance, i) => ({ chance: chance * share, contender: considered[i]! }))
     .sort((a, b) => b.chance - a.chance);
 
   const chosen = new Map<number, Excerpt>();
@@ -51,9 +62,10 @@ export function selectEvidence(store: Store, contenders: Contender[], plan: Plan
         ? whole(contender, sentences)
         : trimmed(contender, sentences, SENTENCE_PRICE / chance);
     const offer = [excerpt, ...surroundings(store, excerpt, concepts)];
-    const share = sentences.reduce((sum, sentence, i) => sum + (excerpt.kept[i] ? sentence.share : 0), 0);
-    if (!isBest && chance * share < PRICE * tokensOf(offer)) continue;
-    if (!isBest && tokensOf([...chosen.values(), ...offer]) > MOST_TOKENS)
+    const kept = sentences.reduce((sum, sentence, i) => sum + (excerpt.kept[i] ? sentence.share : 0), 0);
+    if (!isBest && chance * kept < PRICE * tokensOf(offer)) continue;
+    offer.push(...sequel(store, excerpt, chance, concepts));
+    if (!isBest && tokensOf([...chosen.values(), ...offer]) > MOST_TOKENS * share)
       outcomes.set(contender, "over-budget");
     else
       for (const each of offer)
@@ -87,6 +99,16 @@ function surroundings(store: Store, scrap: Excerpt, concepts: Concept[]): Excerp
       );
   }
   return found;
+}
+
+/** Where a paragraph was cut just after a likely sentence, the next one, if it is worth its length. */
+function sequel(store: Store, excerpt: Excerpt, chance: number, concepts: Concept[]): Excerpt[] {
+  const { passage, score } = excerpt.contender;
+  const [next] = excerpt.kept.at(-1) ? contendersFor(store, [passage.id + 1]) : [];
+  if (next?.passage.sectionId !== passage.sectionId || next.passage.joint.includes("\n")) return [];
+  const opening = edge({ ...next, score }, sentencesOf(next, concepts), "start", 0);
+  const worth = chance * excerpt.sentences.at(-1)!.share * RUN_ON;
+  return worth >= SENTENCE_PRICE * tokensOf([opening]) ? [opening] : [];
 }
 
 /** The scores as probabilities. When even the best is poor, its lead over the others means less. */

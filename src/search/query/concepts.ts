@@ -29,11 +29,12 @@ const MOST_REMEMBERED_KEYS = 50_000;
 const keys = new Map<string, string>();
 
 function keyOf(word: string): string {
-  if (!keys.has(word)) {
+  let key = keys.get(word);
+  if (key === undefined) {
     if (keys.size > MOST_REMEMBERED_KEYS) keys.clear();
-    keys.set(word, isUnspaced(word) ? simplify(word) : stemmer(word));
+    keys.set(word, (key = isUnspaced(word) ? simplify(word) : stemmer(word)));
   }
-  return keys.get(word)!;
+  return key;
 }
 
 /** A text reduced to what matching compares: its words' stems, each between spaces. */

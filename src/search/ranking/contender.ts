@@ -1,5 +1,6 @@
+import { splitSentences } from "../../base/text/sentences.js";
 import type { Content } from "../../store/contents.js";
-import { type StoredPassage, textInContext } from "../../store/passage.js";
+import { type StoredPassage, textOf } from "../../store/passage.js";
 import type { Store } from "../../store/store.js";
 import { keysOf } from "../query/concepts.js";
 import type { Preference } from "../result.js";
@@ -10,6 +11,8 @@ export interface Contender {
   content: Content;
   /** Its text in context, from `keysOf`. */
   keys: string;
+  /** The same of each of its own sentences. */
+  sentenceKeys: string[];
   /** BM25, of the passage and of its section. */
   keyword?: number;
   section?: number;
@@ -50,8 +53,9 @@ export function contendersFor(store: Store, ids: number[]): Contender[] {
     if (!contents.has(passage.contentId))
       contents.set(passage.contentId, store.contents.get(passage.contentId));
     const content = contents.get(passage.contentId);
-    return content
-      ? [{ passage, content, keys: keysOf(textInContext(passage)), match: 0, preferences: {}, score: 0 }]
-      : [];
+    if (!content) return [];
+    const sentenceKeys = splitSentences(textOf(passage)).map(keysOf);
+    const keys = [keysOf(passage.context), ...sentenceKeys].join("").replace(/ {2,}/g, " ");
+    return [{ passage, content, keys, sentenceKeys, match: 0, preferences: {}, score: 0 }];
   });
 }

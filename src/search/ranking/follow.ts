@@ -12,7 +12,7 @@ import type { Plan } from "./plan.js";
 const LEADS = 2;
 const MOST_COMPARED = 5;
 const MOST_MENTIONED_FILES = 40;
-const MOST_FILES_WITH_A_WORD = 1000;
+const MOST_FILES_WITH_A_WORD = 200;
 const MOST_NAMES = 12;
 /** A name that more passages hold is a topic, not a link. */
 const MOST_USES_OF_A_LINK = 6;

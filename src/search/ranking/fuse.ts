@@ -1,6 +1,4 @@
-import { splitSentences } from "../../base/text/sentences.js";
 import { isUnspaced } from "../../base/text/words.js";
-import { textOf } from "../../store/passage.js";
 import { coverage, keysOf, occurrences } from "../query/concepts.js";
 import { bestFirst, type Contender, fusedScoreOf, isFrom } from "./contender.js";
 import type { Gathered } from "./gather.js";
@@ -57,10 +55,8 @@ export function fuse(contenders: Contender[], plan: Plan, gathered: Gathered, tr
 
 /** What BM25 overlooks: whether the question's words are all there, in one sentence, and side by side. */
 function closeness(contender: Contender, plan: Plan, pairs: string[]): number {
-  const { keys, passage } = contender;
-  const sentences = splitSentences(textOf(passage)).map((sentence) =>
-    coverage(keysOf(sentence), plan.subject),
-  );
+  const { keys, sentenceKeys } = contender;
+  const sentences = sentenceKeys.map((sentence) => coverage(sentence, plan.subject));
   return (
     WEIGHT.coverage * coverage(keys + impliedKeys(contender, plan), plan.concepts) +
     WEIGHT.sentence * Math.max(...sentences) +

@@ -1,3 +1,4 @@
+import { setImmediate as breathe } from "node:timers/promises";
 import type { IdRanges } from "../../store/id-ranges.js";
 import type { Store } from "../../store/store.js";
 import type { Concept } from "../query/concepts.js";
@@ -19,24 +20,27 @@ const LITERAL_DEPTH = 100;
 /** A page number says something only where few documents are meant. */
 const MOST_PAGED_DOCUMENTS = 3;
 
-export function gather({ keywords, contents }: Store, plan: Plan, depth: number): Gathered {
-  const { query, concepts, subject, related, sources, ranges, uses } = plan;
+export async function gather({ keywords, contents }: Store, plan: Plan, depth: number): Promise<Gathered> {
+  const { query, concepts, subject, related, sources, focus, ranges, uses } = plan;
   const passages = (wanted: Concept[], limit: number, within: IdRanges | undefined) =>
     searchByConcepts(keywords, "passage", wanted, limit, within);
   const meant = sources.meant.length ? contents.passageRanges(sources.meant) : undefined;
 
+  const sections = uses("sections")
+    ? searchByConcepts(keywords, "section", subject, SECTION_DEPTH, ranges)
+    : [];
+  // By now the question is often embedded, and can set out for Chroma.
+  await breathe();
   const hits = uses("keywords")
     ? [
         passages(concepts, Math.max(DEPTH, depth), ranges),
         passages(related, DEPTH / 3, meant ?? ranges),
         meant ? passages(subject, DEPTH / 2, meant) : [],
+        focus ? passages(concepts, DEPTH / 3, contents.passageRanges([focus])) : [],
         ...query.literals.map(({ words }) =>
           keywords.search("passage", [{ words }], (LITERAL_DEPTH / query.literals.length) | 0, ranges),
         ),
       ].flat()
-    : [];
-  const sections = uses("sections")
-    ? searchByConcepts(keywords, "section", subject, SECTION_DEPTH, ranges)
     : [];
   const paged = sources.meant.length
     ? sources.meant

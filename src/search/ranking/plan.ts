@@ -4,7 +4,8 @@ import type { Store } from "../../store/store.js";
 import { type Concept, conceptsOf } from "../query/concepts.js";
 import { parseQuery, type Query } from "../query/parse.js";
 import { namedSources, type Sources } from "../query/sources.js";
-import { isWholeLibrary, partInScope, type Scope } from "../scope.js";
+import type { SearchRequest } from "../searcher.js";
+import { isWholeLibrary, partInScope } from "../scope.js";
 
 /** The parts of a search that an evaluation can turn off, to see what each earns. */
 export const SEARCH_STAGES = [
@@ -29,13 +30,18 @@ export interface Plan {
   /** What the glossary adds to that. */
   related: Concept[];
   sources: Sources;
+  /** The document that the chat is about, unless the question names another. */
+  focus?: { contentId: number };
   /** By content. Undefined for the whole library, as are the ranges. */
   files?: Map<number, SearchableFile>;
   ranges?: IdRanges;
   uses: (stage: SearchStage) => boolean;
 }
 
-export function planSearch(store: Store, text: string, scope: Scope, without: SearchStage[]): Plan {
+export function planSearch(
+  store: Store,
+  { query: text, scope = {}, without = [], focus }: SearchRequest,
+): Plan {
   const uses = (stage: SearchStage) => !without.includes(stage);
   const query = parseQuery(text);
   const part = isWholeLibrary(scope) ? undefined : partInScope(store, scope);
@@ -57,12 +63,15 @@ export function planSearch(store: Store, text: string, scope: Scope, without: Se
     : { spelled: [], meant: [], namingWords: [] };
   const concepts = all.filter(({ related }) => !related);
   const subject = concepts.filter(({ word }) => !sources.namingWords.includes(word));
+  const contentId =
+    focus && !sources.meant.length && !sources.spelled.length && store.files.get(focus)?.contentId;
   return {
     query,
     concepts,
     subject: subject.length ? subject : concepts,
     related: uses("glossary") ? all.filter(({ related, count }) => related && count) : [],
     sources,
+    focus: contentId && (files?.has(contentId) ?? true) ? { contentId } : undefined,
     files,
     ranges,
     uses,

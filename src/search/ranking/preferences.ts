@@ -7,7 +7,7 @@ import type { Gathered } from "./gather.js";
 import type { Plan } from "./plan.js";
 
 /** Log-odds. An exact literal is worth more than the models' scores can add up to. */
-const ODDS = { exact: 25, code: 10, page: 8, glossary: 7, meant: 3, spelled: 2, bibliography: -2 };
+const ODDS = { exact: 25, code: 10, page: 8, glossary: 7, meant: 3, spelled: 2, focus: 2, bibliography: -2 };
 /** A code that more passages hold, as "H1N1" in a library on influenza, is only the topic. */
 const MOST_USES_OF_A_CODE = 20;
 
@@ -36,6 +36,7 @@ export function preferencesFor(
         (sources.meant.some(isFrom(contender)) ? ODDS.meant : 0) +
         (sources.spelled.some(isFrom(contender)) ? ODDS.spelled : 0),
       "named-page": onNamedPage.has(passage.id) ? ODDS.page : 0,
+      focus: plan.focus && isFrom(contender)(plan.focus) ? ODDS.focus : 0,
       glossary: ODDS.glossary * coverage(keys, related),
       bibliography: !query.asksForReferences && isBibliography(passage) ? ODDS.bibliography : 0,
     };

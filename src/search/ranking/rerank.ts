@@ -1,11 +1,18 @@
+import { estimateTokens } from "../../base/text/tokens.js";
 import type { Reranker } from "../../inference/embedder.js";
 import { textInContext } from "../../store/passage.js";
+import { gistOf } from "../evidence/excerpt.js";
+import { keysOf } from "../query/concepts.js";
 import { bestFirst, type Contender, isFrom, preferenceOf } from "./contender.js";
 import type { Plan } from "./plan.js";
 
-const MOST_READ = 20;
-const FIRST_ROUND = 6;
-const LATER_ROUND = 4;
+const MOST_READ = 30;
+const READ_WHOLE = 6;
+/** The cross-encoder's time follows the tokens that it reads, the question's with every passage. */
+const MOST_TOKENS = 1850;
+const GIST_TOKENS = 40;
+/** The marks around the question and the passage. */
+const FRAME_TOKENS = 3;
 const WEIGHT = { match: 0.3, logit: 0.65 };
 /** Below this, a logit says no more than "unrelated". */
 const LEAST_LOGIT = -8;
@@ -19,8 +26,8 @@ export const understands = (reranker: Reranker, language: string): boolean =>
   reranker.multilingual || language === "en";
 
 /**
- * Has a cross-encoder read the best contenders, a few at a time, until none of the rest could still be among
- * the `wanted` best. Sorts them again. It leaves them as they were if it throws.
+ * Has a cross-encoder read the best contenders whole, and then the gist of those that could still be among the
+ * `wanted` best. Sorts them again. It leaves them as they were if it throws.
  */
 export async function rerank(
   contenders: Contender[],
@@ -28,24 +35,31 @@ export async function rerank(
   reranker: Reranker,
   { topK: wanted = 1, signal }: { topK?: number; signal?: AbortSignal },
 ): Promise<void> {
+  signal?.throwIfAborted();
   const shortlist = contenders
     .slice(0, MOST_READ)
     .filter(({ content }) => understands(reranker, content.language));
   if (!understands(reranker, plan.query.language) || !shortlist.length) return;
 
-  const logits: number[] = [];
-  while (logits.length < shortlist.length) {
-    const bar = logits.map((logit, i) => blend(shortlist[i]!, logit)).sort((a, b) => b - a)[wanted - 1];
-    if (bar !== undefined && blend(shortlist[logits.length]!, HOPEFUL_LOGIT) < bar) break;
-    signal?.throwIfAborted();
-    const round = shortlist.slice(logits.length, logits.length + (logits.length ? LATER_ROUND : FIRST_ROUND));
-    logits.push(
-      ...(await reranker.score(
-        plan.query.question,
-        round.map((contender) => textFor(contender, plan)),
-      )),
-    );
+  const { question } = plan.query;
+  const [leading, rest] = [shortlist.slice(0, READ_WHOLE), shortlist.slice(READ_WHOLE)];
+  let tokens = 0;
+  const spend = (text: string) => (tokens += estimateTokens(question) + estimateTokens(text) + FRAME_TOKENS);
+
+  const wholes = leading.map((contender) => underSource(textInContext(contender.passage), contender, plan));
+  wholes.forEach(spend);
+  const logits = await reranker.score(question, wholes);
+  signal?.throwIfAborted();
+
+  const bar = logits.map((logit, i) => blend(leading[i]!, logit)).sort((a, b) => b - a)[wanted - 1];
+  const gists: string[] = [];
+  for (const contender of rest) {
+    if (blend(contender, HOPEFUL_LOGIT) < (bar ?? -Infinity)) break;
+    const gist = underSource(gistInContext(contender, plan), contender, plan);
+    if (spend(gist) > MOST_TOKENS) break;
+    gists.push(gist);
   }
+  logits.push(...(await reranker.score(question, gists)));
 
   logits.forEach((logit, i) => (shortlist[i]!.logit = logit));
   // One that it did not read, being in another language or far down, gets the logit that its rank would suggest.
@@ -55,10 +69,18 @@ export async function rerank(
   contenders.sort(bestFirst);
 }
 
+/** The title and headings come too where they supply a word of the question. */
+function gistInContext(contender: Contender, { concepts, subject, related }: Plan): string {
+  const { context } = contender.passage;
+  const gist = gistOf(contender, [...subject, ...related], GIST_TOKENS);
+  const [inGist, inContext] = [keysOf(gist), keysOf(context)];
+  const helps = concepts.some(({ key }) => inContext.includes(key) && !inGist.includes(key));
+  return helps ? `${context}\n${gist}` : gist;
+}
+
 /** A passage of a named report is read under that name, which it rarely repeats. */
-function textFor(contender: Contender, { sources }: Plan): string {
+function underSource(text: string, contender: Contender, { sources }: Plan): string {
   const isMeant = sources.meant.some(isFrom(contender));
-  const text = textInContext(contender.passage);
   const unsaid = isMeant ? sources.namingWords.filter((word) => !text.toLowerCase().includes(word)) : [];
   return unsaid.length ? `${unsaid.join(" ")}\n${text}` : text;
 }

@@ -1,0 +1,45 @@
+import { termsOf } from "../citations/terms.js";
+import { type Tool, Toolbox } from "../loop/tool.js";
+import { ownWords, standsAlone } from "../question/follow-up.js";
+import { canRewrite, rewritten } from "../question/rewrite.js";
+import type { Asking } from "./reply.js";
+
+/**
+ * The search that comes before any answer. Gives its queries, the one that stands best for the question, and
+ * the passages of all, which together are no longer than one question's.
+ */
+export async function searchFirst(asking: Asking, tools: Tool[], topic?: string) {
+  const { reading } = asking;
+  const { question, focus } = asking.input;
+  const queries = await queriesFor(asking, tools, topic);
+  const share = queries.length > 1 ? 1 / queries.length : undefined;
+  const found = [];
+  let isWeak = false;
+  for (const query of queries) {
+    found.push({ query, numbered: await reading.search(query, "app", { share, focus }) });
+    // The user's own words lead only if they say enough, and find something.
+    if (query === question)
+      isWeak = !reading.onTopic || termsOf(question).filter(({ length }) => length > 1).length < 2;
+  }
+  if (isWeak) found.sort((a, b) => Number(a.query === question) - Number(b.query === question));
+  // Each query's best passage comes before any query's second.
+  const passages = found
+    .flatMap(({ numbered }) => numbered.map((passage, rank) => ({ ...passage, rank })))
+    .filter(({ isNew }) => isNew)
+    .sort((a, b) => a.rank - b.rank);
+  return { queries, best: found[0]!.query, passages };
+}
+
+/** A rewrite takes seconds on a laptop, and a search a tenth of one. */
+async function queriesFor(asking: Asking, tools: Tool[], topic?: string): Promise<string[]> {
+  const { input, model, reading, recorder } = asking;
+  if (!input.history.length || !model || !canRewrite(model.info))
+    return ownWords({ ...input, question: topic ?? input.question });
+  if (!(await standsAlone(input.question, () => reading.trial(input.question, input.focus))))
+    return rewritten({ ...asking, model }, input, new Toolbox(tools));
+  recorder.decide(
+    "search-own-words",
+    "The question needs no rewriting: it is clearly answered as it stands.",
+  );
+  return [input.question];
+}

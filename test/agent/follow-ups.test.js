@@ -1,0 +1,173 @@
+import { basename } from "node:path";
+import { expect, test } from "vitest";
+import { leansOnChat } from "../../src/agent/question/follow-up.js";
+import { estimateTokens } from "../../src/base/text/tokens.js";
+import { filler } from "../search/support.js";
+import { agentWith, DOCUMENTS, promptOf } from "../support/agent.js";
+
+const BOILER = "Who serviced the boiler?";
+const PRUNING = "When should climbing roses be pruned?";
+const TINY = [{ name: "tiny", parameters: 360e6 }];
+const queriesOf = (turn) => turn.stepsOf("search").map(({ query }) => query);
+const purposesOf = (turn) => turn.stepsOf("model").map(({ purpose }) => purpose);
+
+test.each([
+  ["And when?", true],
+  ["Where did he work?", true],
+  ["Tell me more.", true],
+  ["Please explain in more detail", true],
+  ["Why?", true],
+  ["详细说说", true],
+  ["它由谁审批？", true],
+  [PRUNING, false],
+  ["Tell me more about climbing roses", false],
+  ["北京的住宿标准是多少？", false],
+])("%s leans on the chat: %s", (question, leans) => {
+  expect(leansOnChat(question)).toBe(leans);
+});
+
+test("a follow-up is rewritten, into several queries if need be, and sees the turns before", async () => {
+  const queries = ["When was the boiler serviced?", "When was the boiler valve checked?"];
+  const { ask, server } = await agentWith({
+    replies: ["Maria Keller serviced it.", JSON.stringify({ queries }), "In March 2024."],
+  });
+  const { chatId } = await ask("Who serviced the boiler?");
+  expect(server.requests).toHaveLength(1);
+  const turn = await ask("And when?", { chatId });
+  expect(turn.stepsOf("rewrite")[0].queries).toEqual(queries);
+  expect(queriesOf(turn)).toEqual(queries);
+  expect(turn.answer).toBe("In March 2024. [1]");
+  const [, rewrite, answer] = server.requests;
+  expect(answer.messages.slice(1, 3).map(({ content }) => content)).toEqual([
+    "Who serviced the boiler?",
+    "Maria Keller serviced it.",
+  ]);
+  expect(rewrite.messages.slice(0, 3)).toEqual(answer.messages.slice(0, 3));
+});
+
+test.each([["not JSON"], [{ status: 500, error: "broken" }], ['{"queries": ["Penguins"]}']])(
+  "when rewriting gives %j, the user's words are searched",
+  async (reply) => {
+    const { ask } = await agentWith({ replies: ["550元。", reply, "由张伟明审批。"] });
+    const { chatId } = await ask("北京的住宿标准是多少？");
+    const turn = await ask("它由谁审批？", { chatId });
+    expect(queriesOf(turn)).toContain("它由谁审批？");
+    expect(turn).toMatchObject({ ending: "done", sentences: [{ supported: true }] });
+  },
+);
+
+test("without a model, a follow-up keeps its subject, and a change of subject is followed", async () => {
+  const { ask } = await agentWith({ models: [] });
+  const { chatId } = await ask("Who serviced the boiler?");
+  expect((await ask("And when?", { chatId })).sentences[0].text).toContain("March 2024");
+  expect((await ask("How much notice must they give?", { chatId })).sentences[0].text).toContain(
+    "three months",
+  );
+});
+
+test("a short question on another subject does not borrow the last one's answer", async () => {
+  const { ask } = await agentWith({ models: [] });
+  const { chatId } = await ask("How much is the monthly rent in euros?");
+  expect((await ask("And the notice?", { chatId })).sentences[0].text).toContain("three months");
+  expect((await ask("Who invented the telephone?", { chatId })).found).toBe(false);
+});
+
+test("a rewrite that only repeats an earlier question is not searched in the new one's place", async () => {
+  const { ask } = await agentWith({
+    replies: ["Maria Keller.", JSON.stringify({ queries: [BOILER] }), "No."],
+  });
+  const { chatId } = await ask(BOILER);
+  const question = "Does that boiler leak?";
+  expect(queriesOf(await ask(question, { chatId }))).toEqual([question, `${BOILER} ${question}`]);
+});
+
+test.each([PRUNING, "北京的住宿标准是多少？"])(
+  "a follow-up that stands alone is not rewritten: %s",
+  async (question) => {
+    const { ask } = await agentWith({ replies: ["Maria Keller.", "In February."] });
+    const turn = await ask(question, { chatId: (await ask(BOILER)).chatId });
+    expect(purposesOf(turn)).toEqual(["answer"]);
+    expect(queriesOf(turn)).toEqual([question]);
+  },
+);
+
+test("a full question is still rewritten when no passage clearly answers it", async () => {
+  const queries = ["Which engineer signed the boiler log?"];
+  const { ask } = await agentWith({
+    replies: ["Maria Keller.", JSON.stringify({ queries }), "Maria Keller."],
+  });
+  const question = "Which engineer signed the log?";
+  expect(queriesOf(await ask(question, { chatId: (await ask(BOILER)).chatId }))).toEqual([
+    question,
+    ...queries,
+  ]);
+});
+
+test("a model too small to rewrite is not asked to, and words with no subject are not searched alone", async () => {
+  const { ask } = await agentWith({ models: TINY, replies: ["Maria Keller.", "Its valve does not leak."] });
+  const turn = await ask("Tell me more.", { chatId: (await ask(BOILER)).chatId });
+  expect(purposesOf(turn)).toEqual(["answer"]);
+  expect(queriesOf(turn)).toEqual([`${BOILER} Tell me more.`]);
+  expect(turn.sentences).toMatchObject([{ supported: true }]);
+});
+
+test("a replay follows the recording whether or not today's library calls for a rewrite", async () => {
+  const replies = ["Maria Keller.", JSON.stringify({ queries: [PRUNING] }), "In February."];
+  const { ask, lectern } = await agentWith({ replies });
+  const turn = await ask("And that?", { chatId: (await ask(BOILER)).chatId });
+  const trace = await lectern.call("trace", { traceId: turn.traceId });
+  const replayOf = async (changes) => {
+    const { traceId } = await lectern.call("importTrace", { trace: { ...trace, ...changes } });
+    return (await lectern.call("replay", { traceId })).trace.answer;
+  };
+  expect(await replayOf({ id: "aaaaaaaaaaaa", question: PRUNING })).toMatch(/^In February/);
+  const steps = trace.steps.filter(({ purpose }) => purpose !== "rewrite");
+  expect(await replayOf({ id: "bbbbbbbbbbbb", steps })).toMatch(/^In February/);
+});
+
+test.each(["mill", "barn"])(
+  "a follow-up stays with the file that was cited, unless it names another: %s",
+  async (place) => {
+    const lease = (name, tenant) =>
+      `Lease\n\n${tenant} rents the ${name}. The deposit amount is ${name.charCodeAt(0)} euros.`;
+    const files = {
+      ...DOCUMENTS,
+      "lease.txt": "Nothing.",
+      "mill.txt": lease("mill", "Ada"),
+      "barn.txt": lease("barn", "Bo"),
+    };
+    const { ask } = await agentWith({ files, models: [] });
+    const { chatId } = await ask(`Who rents the ${place}?`);
+    const bestFor = async (question) =>
+      (await ask(question, { chatId })).stepsOf("search")[0].result.candidates[0];
+    const best = await bestFor("What is the deposit amount?");
+    expect([basename(best.path), best.reasons]).toEqual([`${place}.txt`, ["focus"]]);
+    const other = place === "mill" ? "barn" : "mill";
+    expect(basename((await bestFor(`What is the deposit amount in ${other}.txt?`)).path)).toBe(
+      `${other}.txt`,
+    );
+  },
+);
+
+test("several queries bring no more evidence than one question would", async () => {
+  const subjects = ["staffing", "logistics", "weather"];
+  const files = Object.fromEntries(
+    subjects.map((subject) => [
+      `${subject[0]}.txt`,
+      Array.from(
+        { length: 20 },
+        (_, i) => `Plan ${i} for ${subject} came up in week ${i}. ${filler(1).slice(0, 200)}`,
+      ).join("\n\n"),
+    ]),
+  );
+  const queries = subjects.map((subject) => `What is the plan for ${subject}?`);
+  const { ask, server } = await agentWith({
+    files,
+    replies: ["None.", JSON.stringify({ queries }), "None."],
+  });
+  const turn = await ask("And those?", { chatId: (await ask("What is the plan?")).chatId });
+  expect(queriesOf(turn)).toEqual(queries);
+  const [first, , followUp] = server.requests.map((request) => estimateTokens(promptOf(request)));
+  expect(first).toBeGreaterThan(600);
+  expect(followUp).toBeLessThan(first * 1.2);
+});
