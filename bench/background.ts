@@ -2,8 +2,8 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { layOut, withQueries } from "./data-set.js";
-import { serve } from "./doors/http.js";
 import { LECTERN, run, usageOf } from "./processes.js";
+import { serve } from "./serve.js";
 import { median, millisecondsOf, printColumns } from "./table.js";
 
 const SEARCHES = 30;

@@ -3,6 +3,7 @@ import { join, resolve } from "node:path";
 import { gunzipSync } from "node:zlib";
 import type { Lectern } from "../src/api/lectern.js";
 import { splitSentences } from "../src/base/text/sentences.js";
+import { evenSample } from "../src/evaluation/metrics.js";
 
 export interface DataSet {
   /** A folder of documents. */
@@ -56,6 +57,3 @@ export async function withQueries(dataSet: DataSet, lectern: Pick<Lectern, "call
   }
   return { ...dataSet, queries };
 }
-
-export const evenSample = <T>(items: T[], most: number): T[] =>
-  items.filter((_, i) => i % Math.ceil(items.length / most) === 0);

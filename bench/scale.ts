@@ -2,6 +2,7 @@ import { cpSync, existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync } from
 import { availableParallelism, cpus, tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { Command } from "commander";
+import { evenSample } from "../src/evaluation/metrics.js";
 import { Store } from "../src/store/store.js";
 import { layOut } from "./data-set.js";
 import { LECTERN, run } from "./processes.js";
@@ -27,8 +28,7 @@ const work = realpathSync(mkdtempSync(join(tmpdir(), "lectern-bench-")));
 try {
   const { docs, queries: all } = layOut(program.args[0]!, work);
   if (!all.length) throw new Error(`${program.args[0]} has no queries.jsonl or questions.jsonl.`);
-  const count = Math.min(all.length, Number(options.queries));
-  const queries = Array.from({ length: count }, (_, i) => all[Math.floor((i * all.length) / count)]!);
+  const queries = evenSample(all, Number(options.queries));
   const home = resolve(options.keep ?? work);
   mkdirSync(home, { recursive: true });
   const seedFolder = join(home, "seed");
@@ -48,7 +48,7 @@ try {
     columns.push(await measure({ folder, bytes, generator, queries, lancedb: options.lancedb }));
   }
   console.log(`${availableParallelism()} cores of ${cpus()[0]?.model}, Node ${process.version}`);
-  console.log(`Text and vectors are generated from ${program.args[0]}; ${count} of its queries.\n`);
+  console.log(`Text and vectors are generated from ${program.args[0]}; ${queries.length} of its queries.\n`);
   printTable(
     ["Passages", ...sizes.map(figure)],
     Object.keys(columns[0]!).map((name) => [name, ...columns.map((column) => figure(column[name]))]),

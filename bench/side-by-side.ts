@@ -2,9 +2,10 @@ import { mkdtempSync } from "node:fs";
 import { join } from "node:path";
 import type { Output } from "../src/api/lectern.js";
 import { packagePath } from "../src/base/package.js";
-import { type DataSet, evenSample, layOut } from "./data-set.js";
+import { evenSample, percentile } from "../src/evaluation/metrics.js";
+import { type DataSet, layOut } from "./data-set.js";
 import { bytesIn, type Engine, LECTERN, run } from "./processes.js";
-import { figure, type Figures, median, percentile, printTable } from "./table.js";
+import { figure, type Figures, median, printTable } from "./table.js";
 
 const QUESTIONS = 30;
 

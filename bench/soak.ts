@@ -10,10 +10,11 @@ import type { Feed } from "../src/store/chroma/replica.js";
 import { Store } from "../src/store/store.js";
 import { snapshotOf } from "../test/support/ingest.js";
 import { LECTERN, run } from "./processes.js";
+import { serve } from "./serve.js";
 import { Random } from "./random.js";
 import { Notes } from "./soak/edits.js";
-import { type Member, Served } from "./soak/served.js";
-import { figure, percentile, printTable } from "./table.js";
+import { type Member, membersOf } from "./soak/members.js";
+import { figure, median, printTable } from "./table.js";
 
 const program = new Command("npm run bench:soak --")
   .option("--minutes <count>", "how long to go on", Number, 30)
@@ -38,7 +39,8 @@ for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => process.e
 const random = new Random(seed);
 const notes = new Notes(join(work, "docs"), random);
 const data = join(work, "data");
-const served = await Served.start(data);
+const served = await serve(data, { detached: true });
+const members = () => membersOf(served.pid, data);
 await served.call("add", { paths: [notes.folder] });
 
 const samples: Member[][] = [];
@@ -66,13 +68,13 @@ const actions: Record<keyof typeof PAUSE_MS, () => unknown> = {
       throw new Error(`A question got no answer: ${JSON.stringify(turn.failure ?? turn.ending)}`);
   },
   kill() {
-    const victims = served.members().filter(({ role }) => role in killed);
+    const victims = members().filter(({ role }) => role in killed);
     if (!victims.length) return;
     const { pid, role } = random.pick(victims);
     process.kill(pid, "SIGKILL");
     killed[role as keyof typeof killed]++;
   },
-  sample: () => samples.push(served.members()),
+  sample: () => samples.push(members()),
 };
 
 const end = Date.now() + minutes * 60_000;
@@ -97,8 +99,8 @@ const fresh = snapshotOf(join(work, "fresh"));
 // Nothing asks for a sync: it has to get there by itself.
 const equalsFresh = await comesTrue(() => isDeepStrictEqual(snapshotOf(data), fresh));
 const chromaAgrees = await comesTrue(chromaHoldsEveryVector);
-await served.stop();
-const leavesNothing = await comesTrue(() => !served.members().length, 10_000);
+await served.close();
+const leavesNothing = await comesTrue(() => !members().length, 10_000);
 
 const quarters = (roles: Member["role"][]) =>
   [0, 1, 2, 3].map((quarter) => {
@@ -106,7 +108,7 @@ const quarters = (roles: Member["role"][]) =>
     const sums = part.map((members) =>
       members.reduce((sum, { role, megabytes }) => sum + (roles.includes(role) ? megabytes : 0), 0),
     );
-    return percentile(sums, 0.5)!;
+    return median(sums)!;
   });
 const core = quarters(["core"]);
 const checks = {

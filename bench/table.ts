@@ -1,10 +1,9 @@
+import { percentile } from "../src/evaluation/metrics.js";
+
 export type Figures = Record<string, number | undefined>;
 
 export const figure = (value: number | undefined): string =>
   value === undefined ? "" : value.toLocaleString("en", { maximumSignificantDigits: 3 });
-
-export const percentile = (values: number[], share: number): number | undefined =>
-  values.toSorted((a, b) => a - b)[Math.ceil(values.length * share) - 1];
 
 /** As Markdown, for the docs. */
 export function printTable(head: string[], rows: string[][]): void {

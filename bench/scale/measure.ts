@@ -1,13 +1,17 @@
+import { mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { monitorEventLoopDelay } from "node:perf_hooks";
 import { Core } from "../../src/api/core.js";
 import { nodeHost } from "../../src/base/processes/node-host.js";
+import { evenSample, mean, percentile } from "../../src/evaluation/metrics.js";
+import { remember } from "../../src/ingest/membership.js";
 import type { SearchResult } from "../../src/search/result.js";
 import { Searcher } from "../../src/search/searcher.js";
 import { VectorIndex } from "../../src/store/vector-index.js";
 import { unit } from "../../src/store/vector-math.js";
 import { LECTERN, run } from "../processes.js";
-import { type Figures, median, percentile } from "../table.js";
+import { type Figures, median } from "../table.js";
 import type { Generator } from "./generator.js";
 import { withLanceDb } from "./lancedb.js";
 import { EXTRA, loadOf, pathOf, ROOT, write } from "./library.js";
@@ -24,7 +28,7 @@ interface Subject {
 const NEAREST = 40;
 const RERANKED = 30;
 const SCOPED_QUERIES = 25;
-const ONE_SHOTS = 5;
+const ONE_SHOTS = 15;
 const EXTRA_PASSAGES = 3000;
 /** Its rows are made in memory. */
 const MOST_IN_LANCEDB = 200_000;
@@ -35,7 +39,6 @@ const SCOPES = {
   "a tenth": join(ROOT, "0"),
 };
 
-const mean = (values: number[]) => values.reduce((sum, value) => sum + value, 0) / values.length;
 const shareFound = (wanted: number[], found: number[]) =>
   mean(wanted.map((id) => Number(found.includes(id))));
 
@@ -65,6 +68,7 @@ export async function measure(subject: Subject): Promise<Figures> {
       "Until Chroma serves, s": ms! / 1000,
       ...(await nearest(core, subject)),
       ...(await changes(core, subject)),
+      "Passages indexed a second, from files": await indexingRate(core, subject),
     };
   } finally {
     await core.close();
@@ -74,7 +78,7 @@ export async function measure(subject: Subject): Promise<Figures> {
 async function throughCommands({ folder, queries }: Subject): Promise<Figures> {
   const inTurn = async (commands: string[][]) =>
     (await timeEach(commands, (args) => run(LECTERN, folder, args))).results.map(({ seconds }) => seconds);
-  const few = queries.slice(0, ONE_SHOTS);
+  const few = evenSample(queries, ONE_SHOTS);
   const figures: Figures = {
     "`lectern status`, s": median(await inTurn(few.map(() => ["status"]))),
     "One `lectern search`, s": median(await inTurn(few.map((query) => ["search", query.replace(/^-+/, "")]))),
@@ -139,7 +143,7 @@ async function nearest(core: Core, { queries, lancedb }: Subject): Promise<Figur
   if (chroma.results.some(({ via }) => via !== "chroma")) throw new Error("Chroma did not serve a search.");
   const exact = await time((vector) => scanning.nearest(space, vector, NEAREST));
   const recallAt = (depth: number) =>
-    mean(exact.results.map(({ ids }, i) => shareFound(ids.slice(0, depth), chroma.results[i]!.ids)));
+    mean(exact.results.map(({ ids }, i) => shareFound(ids.slice(0, depth), chroma.results[i]!.ids)!));
 
   const exactSearcher = new Searcher({ store, settings, models, vectorIndex: scanning });
   const shortlist = async (by: Searcher, query: string) =>
@@ -161,7 +165,7 @@ async function nearest(core: Core, { queries, lancedb }: Subject): Promise<Figur
     "LanceDB ÷ Chroma": other && median(other.ms)! / median(chroma.ms)!,
     "Recall of the nearest 10": recallAt(10),
     [`Recall of the nearest ${NEAREST}`]: recallAt(NEAREST),
-    "Recall of what reaches the reranker": mean(shortlisted.results.filter((share) => !isNaN(share))),
+    "Recall of what reaches the reranker": mean(shortlisted.results.flatMap((share) => share ?? [])),
   };
 }
 
@@ -182,4 +186,23 @@ async function changes({ store, vectorIndex, indexer }: Core, { generator }: Sub
   };
   stalls.disable();
   return { ...figures, "Longest stall in those, ms": stalls.max / 1e6 };
+}
+
+/** All that adding a folder does, until Chroma has its vectors. */
+async function indexingRate({ store, indexer }: Core, { generator }: Subject): Promise<number> {
+  const folder = realpathSync(mkdtempSync(join(tmpdir(), "lectern-bench-")));
+  for (let number = 2e9, passages = 0; passages < EXTRA_PASSAGES; number++) {
+    const { title, blocks } = generator.document(number).document;
+    const paragraphs = blocks.flatMap((block) => ("text" in block ? block.text : []));
+    writeFileSync(join(folder, `${number}.txt`), [title, ...paragraphs].join("\n\n"));
+    passages += paragraphs.length;
+  }
+  remember(store, [folder]);
+  try {
+    const { results, ms } = await timeEach([folder], (path) => indexer.sync({ paths: [path] }));
+    return (results[0]!.embedded * 1000) / ms[0]!;
+  } finally {
+    await indexer.remove([folder]);
+    rmSync(folder, { recursive: true });
+  }
 }

@@ -14,6 +14,12 @@ const LEAST_SOURCE_CHARACTERS = 250;
 export const isDocument = (path: string, label: string): boolean =>
   `${sep}${path}`.endsWith(`${sep}${label.replaceAll("/", sep)}`);
 
+/** At most `limit`, spread evenly. */
+export const evenSample = <T>(items: T[], limit = Infinity): T[] =>
+  items.length <= limit
+    ? items
+    : Array.from({ length: limit }, (_, i) => items[Math.floor((i * items.length) / limit)]!);
+
 export const mean = (values: number[]): number | undefined =>
   values.length ? values.reduce((sum, value) => sum + value, 0) / values.length : undefined;
 

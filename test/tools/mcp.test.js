@@ -4,7 +4,7 @@ import { expect, test, vi } from "vitest";
 import { secretsHidden, targetOf } from "../../src/agent/tools/mcp/config.js";
 import { DOCUMENTS, promptOf } from "../support/agent.js";
 import { eventually } from "../support/ingest.js";
-import { freePort } from "../support/local-server.js";
+import { freePort, localServer } from "../support/local-server.js";
 import { start, startCli } from "../support/processes.js";
 import { calling } from "../support/scripted-server.js";
 import { agentWithUser, EVERYTHING, isRunning, linesOf, offeredIn, postOffice } from "./support.js";
@@ -204,4 +204,17 @@ test("the terminal is off until it is turned on, asks every time, and ends what 
   );
   await eventually(() => expect(linesOf(log).map(isRunning)).toEqual([false]));
   expect(approvals).toHaveLength(3);
+});
+
+test("a redirect is followed within the server, and never to another", async () => {
+  const reached = [];
+  const other = await localServer((request, response) => response.end(void reached.push("other")));
+  const { url } = await localServer((request, response) => {
+    reached.push(request.url);
+    response.writeHead(307, { location: request.url === "/mcp" ? "/mcp/" : other.url }).end();
+  });
+  const { addServers } = await agentWithUser();
+  const [listed] = await addServers({ moved: { url: `${url}/mcp` } });
+  expect(listed.failure).toMatch(/Redirect to .* not followed/);
+  expect(new Set(reached)).toEqual(new Set(["/mcp", "/mcp/"]));
 });

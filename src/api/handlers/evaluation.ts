@@ -4,17 +4,12 @@ import { canonicalPath } from "../../base/paths.js";
 import { type AnswerMetrics, measureAnswers } from "../../evaluation/answers.js";
 import { AS_IT_IS, parseConfiguration } from "../../evaluation/configuration.js";
 import { readLabelledSet } from "../../evaluation/labelled-set.js";
+import { evenSample } from "../../evaluation/metrics.js";
 import { measureResearch, type ResearchMetrics } from "../../evaluation/research.js";
 import { measureRetrieval, type RetrievalMetrics } from "../../evaluation/retrieval.js";
 import type { SearchRequest } from "../../search/searcher.js";
 import { handler } from "../handler.js";
 import { withScratchLibrary } from "../scratch-library.js";
-
-/** At most `limit`, spread evenly. */
-const sample = <T>(items: T[], limit = Infinity) =>
-  items.length <= limit
-    ? items
-    : Array.from({ length: limit }, (_, i) => items[Math.floor((i * items.length) / limit)]!);
 
 type Result = { name: string } & RetrievalMetrics & AnswerMetrics & ResearchMetrics;
 
@@ -41,15 +36,17 @@ export const evaluationHandlers = {
         );
       const configurations = [AS_IT_IS, ...compare.map(parseConfiguration)];
       const set = readLabelledSet(path);
-      const answerable = sample(
+      const answerable = evenSample(
         set.questions.filter(({ answerable }) => answerable),
         limit,
       );
-      const unanswerable = sample(
+      const unanswerable = evenSample(
         set.questions.filter(({ answerable }) => !answerable),
         limit,
       );
-      const unrelated = other ? sample(readLabelledSet(other).questions, limit).map(({ text }) => text) : [];
+      const unrelated = other
+        ? evenSample(readLabelledSet(other).questions, limit).map(({ text }) => text)
+        : [];
       const scoresAnswers = !research && Boolean(answers || model || other);
       if (scoresAnswers && configurations.some(({ without }) => without.length))
         throw new LecternError(

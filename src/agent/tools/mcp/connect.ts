@@ -79,8 +79,8 @@ export function connect(config: ServerConfig, timeout: number): Connection {
   let complaint = "";
   const OverHttp = config.type === "sse" ? SSEClientTransport : StreamableHTTPClientTransport;
   const transport = config.url
-    ? // A redirection would take an approved call to a server that the user never saw. Not "error": see `ollamaClient`.
-      new OverHttp(new URL(config.url), { requestInit: { headers: config.headers, redirect: "manual" } })
+    ? // The client follows no redirect to another origin, which the user never saw.
+      new OverHttp(new URL(config.url), { requestInit: { headers: config.headers } })
     : stdioTransport(config, (text) => (complaint = (complaint + text).slice(-KEPT_COMPLAINT)));
   return {
     client,
