@@ -1,6 +1,7 @@
 import { assemble } from "../agent/citations/citer.js";
 import type { Figure } from "../agent/citations/figures.js";
-import { isHead, Matcher, type Span, spansOf } from "../agent/citations/matcher.js";
+import { closestSentences } from "../agent/citations/closest.js";
+import { isHead, type Span, spansOf } from "../agent/citations/spans.js";
 import { termsOf } from "../agent/citations/terms.js";
 import type { Piece } from "../agent/evidence.js";
 import type { Statement } from "./research.js";
@@ -42,8 +43,7 @@ export function extracts(
   }
   const ranked = [...groups.values()]
     .flatMap((group) =>
-      new Matcher(group, question)
-        .closestToQuestion(most)
+      closestSentences(group, question, most)
         .map(underHeading)
         .filter(({ span, words }) => isTelling(span) && (!spread || bearsOn(question, words)))
         .sort((a, b) => comesFirst(b) - comesFirst(a))

@@ -110,6 +110,19 @@ test("a question in other words is on topic by its meaning alone, in a small lib
   ]);
 });
 
+test.each([
+  ["What are the hotel limits?", "Hotel limits", "Speed limits must be observed in hire cars."],
+  ["住宿标准是多少？", "住宿标准", "超出标准的部分由个人承担。"],
+])("a table's rows are quoted when its head has the words of %s", async (question, heading, other) => {
+  const table = "| A | B |\n|-|-|\n| X | 210 |\n| Y | 120 |";
+  const { ask } = await agentWith({
+    files: { "a.md": `## ${heading}\n\n${table}\n\n## C\n\n${other}` },
+    models: [],
+  });
+  const { sentences } = await ask(question);
+  expect(sentences.slice(0, 2).map(({ text }) => text.match(/\d+/)?.[0])).toEqual(["210", "120"]);
+});
+
 test("without a model, users are told what is remembered of them", async () => {
   const { ask } = await agentWith({ models: [] });
   await ask("Remember that my dog is Rex.");

@@ -1,7 +1,8 @@
 import type { CitedText, Doubt, Sentence } from "../answer.js";
 import type { Evidence, Numbered } from "../evidence.js";
 import { claimsIn } from "./claims.js";
-import { isHead, type Match, Matcher, type Span } from "./matcher.js";
+import { type Match, Matcher } from "./matcher.js";
+import { isHead, type Span } from "./spans.js";
 
 /** A stretch of an answer. With `spans` it is a sentence that rests on them. */
 export interface Stretch {

@@ -1,35 +1,24 @@
 import { languageOf } from "../../base/text/language.js";
-import { splitSentences } from "../../base/text/sentences.js";
-import { isUnspaced } from "../../base/text/words.js";
 import type { Doubt } from "../answer.js";
 import type { Piece } from "../evidence.js";
 import { doubtAbout } from "./doubts.js";
-import { agrees, type Figure, figuresIn, scalesIn, withoutFigures } from "./figures.js";
+import { agrees, type Figure, figuresIn, withoutFigures } from "./figures.js";
+import {
+  type Feature,
+  featureOf,
+  gainOf,
+  isHead,
+  type Span,
+  spansOf,
+  surroundingsOf,
+  termFeature,
+} from "./spans.js";
 import { seamsOf, shareKnown, termsOf } from "./terms.js";
-
-/** One sentence of the evidence. */
-export interface Span {
-  piece: Piece;
-  start: number;
-  end: number;
-  text: string;
-  terms: Set<string>;
-  figures: Figure[];
-  scales: number[];
-}
 
 export interface Match {
   /** What the sentence rests on, the closest first. Empty when it has no source. */
   spans: Span[];
   doubt?: Doubt;
-}
-
-/** Something that a sentence says: a term or a figure, the spans that have it, and how telling that is. */
-interface Feature {
-  holders: Set<Span>;
-  weight: number;
-  /** It is a term that the question did not supply, and so calls for a span that has it. */
-  calls: boolean;
 }
 
 const MOST_SPANS = 4;
@@ -51,19 +40,6 @@ function wordingOf(text: string): { terms: string[]; figures: Figure[] } {
   const blanked = withoutFigures(text, figures.filter(isMatchedByValue));
   return { terms: [...new Set(termsOf(blanked))], figures };
 }
-
-const surroundingsOf = ({ text, head, sources }: Piece) =>
-  [
-    ...sources.flatMap(({ name, passage: { title, sheet, headings = [], text } }) => [
-      name,
-      title,
-      sheet,
-      ...headings,
-      text,
-    ]),
-    head,
-    text,
-  ].join("\n");
 
 /** Finds the words of the evidence that a sentence rests on, with no model. */
 export class Matcher {
@@ -113,30 +89,6 @@ export class Matcher {
     };
   }
 
-  /**
-   * The evidence's sentences that share most with the question, the closest first, and what follows a heading.
-   * The words of `stressed`, such as a follow-up's own, count three times.
-   */
-  closestToQuestion(most: number, stressed = ""): Span[] {
-    this.readNewPieces();
-    const features = this.featuresOf([...this.asked, ...termsOf(`${stressed} ${stressed}`)], []);
-    // The search has ranked the passages, and knows more than words.
-    const scoreOf = (span: Span) =>
-      gainOf(span, features) * (0.5 + (span.piece.sources[0]?.passage.score ?? 0));
-    const scored = this.spans
-      .filter((span) => !isHead(span))
-      .map((span) => ({ span, score: scoreOf(span) }))
-      .sort((a, b) => b.score - a.score);
-    const close = scored.filter(({ score }) => score >= scored[0]!.score * 0.6).map(({ span }) => span);
-    // A heading only names the subject, and the answer comes after it.
-    const heading = close[0] && isHeading(close[0]) ? close[0] : undefined;
-    const following = this.spans.filter(
-      ({ piece, start }) => piece === heading?.piece && !piece.head && start > heading.start,
-    );
-    const telling = [...new Set([...close, ...following])].filter((span) => !isHeading(span));
-    return (telling.length ? telling : close).slice(0, most);
-  }
-
   /** Takes the span that explains most of the sentence, then any that explains much of the rest. */
   private closestSpans(terms: string[], figures: Figure[], hints: number[]): Span[] {
     let unexplained = this.featuresOf(terms, figures);
@@ -177,23 +129,11 @@ export class Matcher {
   }
 
   private featuresOf(terms: string[], figures: Figure[]): Feature[] {
-    const feature = (has: (span: Span) => boolean, importance: number, calls = false) => {
-      const holders = new Set(this.spans.filter(has));
-      return {
-        holders,
-        calls,
-        weight: importance * Math.log(2 + this.spans.length / (holders.size || this.spans.length)),
-      };
-    };
     return [
-      ...terms.map((term) =>
-        feature(
-          (span) => span.terms.has(term),
-          isUnspaced(term) ? 0.3 * term.length : 1,
-          !this.asked.has(term),
-        ),
-      ),
-      ...figures.filter(isMatchedByValue).map((figure) => feature((span) => holds(span, figure), 1)),
+      ...terms.map((term) => ({ ...termFeature(this.spans, term), calls: !this.asked.has(term) })),
+      ...figures
+        .filter(isMatchedByValue)
+        .map((figure) => featureOf(this.spans, (span) => holds(span, figure))),
     ];
   }
 
@@ -203,26 +143,7 @@ export class Matcher {
   }
 }
 
-export function spansOf(piece: Piece): Span[] {
-  const scales = scalesIn(surroundingsOf(piece));
-  let end = 0;
-  return splitSentences(piece.text).map((sentence) => {
-    const [start, text] = [end, sentence.trimEnd()];
-    end += sentence.length;
-    const terms = new Set(termsOf(text));
-    return { piece, start, end: start + text.length, text, terms, figures: figuresIn(text), scales };
-  });
-}
-
-export const isHead = ({ piece }: Span): boolean => piece.head.includes(piece.text);
-
-const isHeading = ({ piece, text }: Span) =>
-  piece.sources.some(({ passage: { title, headings = [] } }) => [title, ...headings].includes(text));
-
 const holds = ({ figures, scales }: Span, claimed: Figure) =>
   figures.some((figure) => agrees(claimed, figure, scales));
 
 const isHinted = ({ piece }: Span, hints: number[]) => piece.sources.some(({ n }) => hints.includes(n));
-
-const gainOf = (span: Span, features: Feature[]) =>
-  features.reduce((sum, { holders, weight }) => sum + (holders.has(span) ? weight : 0), 0);

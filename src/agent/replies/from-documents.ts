@@ -1,6 +1,6 @@
 import { splitSentences } from "../../base/text/sentences.js";
 import { Citer } from "../citations/citer.js";
-import { Matcher } from "../citations/matcher.js";
+import { closestSentences } from "../citations/closest.js";
 import { libraryTools } from "../library-tools.js";
 import { runLoop } from "../loop/loop.js";
 import type { Recalled } from "../memory/memories.js";
@@ -52,13 +52,11 @@ export async function fromDocuments(
     if (!model?.info.tools && !hasExtraTools && !(reading.isOneFile && passages.length))
       return refuse("The search found nothing on the question's subject.");
   }
-  const quote = () => {
-    const spans = new Matcher(reading.evidence.pieces, best).closestToQuestion(
-      QUOTED_SENTENCES,
-      isFollowUp ? question : "",
+  const quote = () =>
+    quotationsOf(
+      closestSentences(reading.evidence.pieces, best, QUOTED_SENTENCES, isFollowUp ? question : ""),
+      question,
     );
-    return quotationsOf(spans, question);
-  };
   if (!model) return quote();
 
   const citer = new Citer(reading.evidence, [question, ...queries].join("\n"));

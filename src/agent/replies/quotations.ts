@@ -1,5 +1,5 @@
 import { assemble } from "../citations/citer.js";
-import type { Span } from "../citations/matcher.js";
+import type { Span } from "../citations/spans.js";
 import { asMarkdown, phrasesFor } from "./phrases.js";
 import type { Reply } from "./reply.js";
 

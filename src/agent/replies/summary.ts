@@ -2,7 +2,7 @@ import { basename } from "node:path";
 import { batches } from "../../base/async.js";
 import { estimateTokens } from "../../base/text/tokens.js";
 import { Citer } from "../citations/citer.js";
-import { Matcher } from "../citations/matcher.js";
+import { closestSentences } from "../citations/closest.js";
 import { shareKnown, termsOf } from "../citations/terms.js";
 import { plain } from "../evidence.js";
 import { Budget, clipped, fitting } from "../loop/budget.js";
@@ -50,9 +50,11 @@ export async function summarise(asking: Asking, files: NamedFile[]): Promise<Rep
     // For each stretch of the text, the sentences that share most with the rest of that stretch.
     const stretches = batches(evidence.pieces, Math.ceil(evidence.pieces.length / QUOTED_SENTENCES));
     const central = stretches.flatMap((pieces) =>
-      new Matcher(pieces, pieces.map(({ text }) => text).join("\n"))
-        .closestToQuestion(Math.floor(QUOTED_SENTENCES / stretches.length))
-        .sort((a, b) => a.start - b.start),
+      closestSentences(
+        pieces,
+        pieces.map(({ text }) => text).join("\n"),
+        Math.floor(QUOTED_SENTENCES / stretches.length),
+      ).sort((a, b) => a.start - b.start),
     );
     return quotationsOf(central, input.question);
   }

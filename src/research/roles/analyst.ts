@@ -1,7 +1,7 @@
 import { basename, dirname } from "node:path";
 import * as z from "zod";
 import { agrees, type Figure } from "../../agent/citations/figures.js";
-import { type Span, spansOf } from "../../agent/citations/matcher.js";
+import { type Span, spansOf } from "../../agent/citations/spans.js";
 import { differingDenial } from "../../agent/citations/negation.js";
 import { labelOf, type Piece } from "../../agent/evidence.js";
 import type { ModelRun } from "../../agent/loop/model-call.js";

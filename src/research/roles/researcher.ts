@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { Matcher } from "../../agent/citations/matcher.js";
+import { closestSentences } from "../../agent/citations/closest.js";
 import { mentions, namesIn } from "../../agent/citations/names.js";
 import { termsOf } from "../../agent/citations/terms.js";
 import { labelOf, type Numbered, type Piece, shown } from "../../agent/evidence.js";
@@ -150,7 +150,7 @@ class Researcher {
 
   /** The sentence that comes closest to the question. */
   private get closest(): string {
-    return new Matcher(this.pieces, this.inquiry.query).closestToQuestion(1)[0]?.text ?? "";
+    return closestSentences(this.pieces, this.inquiry.query, 1)[0]?.text ?? "";
   }
 
   /** The words of the question that it lacks. */

@@ -1,6 +1,8 @@
 import type { Doubt } from "../../agent/answer.js";
 import { claimsIn } from "../../agent/citations/claims.js";
-import { Matcher, type Span } from "../../agent/citations/matcher.js";
+import { closestSentences } from "../../agent/citations/closest.js";
+import { Matcher } from "../../agent/citations/matcher.js";
+import type { Span } from "../../agent/citations/spans.js";
 import { differingDenial } from "../../agent/citations/negation.js";
 import { termsOf } from "../../agent/citations/terms.js";
 import type { Piece } from "../../agent/evidence.js";
@@ -58,7 +60,7 @@ export class Reviewer {
 
   /** The source's sentence that a failed one seems to have been made from, if any. */
   nearest(sentence: string): Span[] {
-    const closest = new Matcher(this.pieces, sentence).closestToQuestion(1);
+    const closest = closestSentences(this.pieces, sentence, 1);
     return closest.filter(({ text }) => shareIn(sentence, text) >= LEAST_KINSHIP);
   }
 

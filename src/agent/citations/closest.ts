@@ -1,0 +1,40 @@
+import type { Piece } from "../evidence.js";
+import { gainOf, isHead, type Span, spansOf, termFeature } from "./spans.js";
+import { termsOf } from "./terms.js";
+
+/** Of the closest sentence's score. */
+const LEAST_SHARE = 0.6;
+
+/**
+ * The evidence's sentences that share most with the question, the closest first, and what follows a heading.
+ * The words of `stressed`, such as a follow-up's own, count three times.
+ */
+export function closestSentences(pieces: Piece[], question: string, most: number, stressed = ""): Span[] {
+  const terms = [...new Set(termsOf(question)), ...termsOf(`${stressed} ${stressed}`)];
+  const spans = pieces.flatMap(spansOf).map(withWordsAbove);
+  const features = terms.map((term) => termFeature(spans, term));
+  // The search has ranked the passages, and knows more than words.
+  const scoreOf = (span: Span) =>
+    gainOf(span, features) * (0.5 + (span.piece.sources[0]?.passage.score ?? 0));
+  const scored = spans
+    .filter((span) => !isHead(span))
+    .map((span) => ({ span, score: scoreOf(span) }))
+    .sort((a, b) => b.score - a.score);
+  const close = scored.filter(({ score }) => score >= scored[0]!.score * LEAST_SHARE).map(({ span }) => span);
+  // A heading only names the subject, and the answer comes after it.
+  const heading = close[0] && isHeading(close[0]) ? close[0] : undefined;
+  const following = spans.filter(
+    ({ piece, start }) => piece === heading?.piece && !piece.head && start > heading.start,
+  );
+  const telling = [...new Set([...close, ...following])].filter((span) => !isHeading(span));
+  return (telling.length ? telling : close).slice(0, most);
+}
+
+/** A table's row says what its head does, too. */
+const withWordsAbove = (span: Span): Span => ({
+  ...span,
+  terms: new Set([...span.terms, ...termsOf(span.piece.head)]),
+});
+
+const isHeading = ({ piece, text }: Span) =>
+  piece.sources.some(({ passage: { title, headings = [] } }) => [title, ...headings].includes(text));
