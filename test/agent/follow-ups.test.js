@@ -109,6 +109,7 @@ test("a model too small to rewrite is not asked to, and words with no subject ar
   expect(purposesOf(turn)).toEqual(["answer"]);
   expect(queriesOf(turn)).toEqual([`${BOILER} Tell me more.`]);
   expect(turn.sentences).toMatchObject([{ supported: true }]);
+  expect(turn.stepsOf("model")[0].request.maxTokens).toBe(400);
 });
 
 test("a replay follows the recording whether or not today's library calls for a rewrite", async () => {

@@ -1,10 +1,11 @@
 import { estimateTokens } from "../../base/text/tokens.js";
-import type { ChatMessage, ModelInfo } from "../../inference/chat/chat-model.js";
+import { type ChatMessage, isTiny, type ModelInfo } from "../../inference/chat/chat-model.js";
 import { overflowedContext } from "../../inference/chat/faults.js";
 
 const TEMPLATE_TOKENS = 6;
 /** A model's own tokenizer makes more of most text than the estimate does. */
 const MARGIN = 0.8;
+const MOST_REPLY_TOKENS = { usual: 2048, tiny: 400 };
 const SHRINK = 0.7;
 const MOST_SHRINKS = 6;
 
@@ -31,8 +32,10 @@ export class Budget {
   unused = 0;
   private shrinks = 0;
 
-  constructor({ contextTokens, thinking }: ModelInfo, think = false) {
-    this.reply = Math.floor(think && thinking ? contextTokens / 2 : Math.min(2048, contextTokens / 4));
+  constructor(model: ModelInfo, think = false) {
+    const { contextTokens, thinking } = model;
+    const most = MOST_REPLY_TOKENS[isTiny(model) ? "tiny" : "usual"];
+    this.reply = Math.floor(think && thinking ? contextTokens / 2 : Math.min(most, contextTokens / 4));
     this.prompt = Math.floor((contextTokens - this.reply) * MARGIN);
   }
 

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { messageOf } from "../../base/errors.js";
-import type { ChatRequest, ModelInfo } from "../../inference/chat/chat-model.js";
+import type { ChatRequest } from "../../inference/chat/chat-model.js";
 import type { TraceInput } from "../../traces/trace.js";
 import { shareKnown, termsOf } from "../citations/terms.js";
 import { Budget, tokensOf } from "../loop/budget.js";
@@ -13,16 +13,12 @@ import { leansOnChat, ownWords } from "./follow-up.js";
 
 const MOST_QUERIES = 3;
 const MOST_TOKENS = 120;
-const LEAST_PARAMETERS = 500e6;
 const reply = z.object({ queries: z.array(z.string()).min(1).max(MOST_QUERIES) });
 const schema = z.toJSONSchema(reply);
 
 const request = (question: string) =>
   `My next question is: "${question}"\nDo not answer it. Rewrite it as a full question that names its subject, in its own language. ` +
   `If it is vague, write up to ${MOST_QUERIES}. Reply as JSON: {"queries":["…"]}`;
-
-/** Asked to rewrite, a smaller model gives the question back as it was. */
-export const canRewrite = ({ parameters = Infinity }: ModelInfo): boolean => parameters >= LEAST_PARAMETERS;
 
 export const isRewrite = (request: ChatRequest): boolean => request.schema === schema;
 

@@ -1,7 +1,8 @@
+import { isTiny } from "../../inference/chat/chat-model.js";
 import { termsOf } from "../citations/terms.js";
 import { type Tool, Toolbox } from "../loop/tool.js";
 import { ownWords, standsAlone } from "../question/follow-up.js";
-import { canRewrite, rewritten } from "../question/rewrite.js";
+import { rewritten } from "../question/rewrite.js";
 import type { Asking } from "./reply.js";
 
 /**
@@ -33,7 +34,7 @@ export async function searchFirst(asking: Asking, tools: Tool[], topic?: string)
 /** A rewrite takes seconds on a laptop, and a search a tenth of one. */
 async function queriesFor(asking: Asking, tools: Tool[], topic?: string): Promise<string[]> {
   const { input, model, reading, recorder } = asking;
-  if (!input.history.length || !model || !canRewrite(model.info))
+  if (!input.history.length || !model || isTiny(model.info))
     return ownWords({ ...input, question: topic ?? input.question });
   if (!(await standsAlone(input.question, () => reading.trial(input.question, input.focus))))
     return rewritten({ ...asking, model }, input, new Toolbox(tools));

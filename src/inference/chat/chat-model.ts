@@ -75,6 +75,9 @@ export interface ModelInfo {
   remote?: string;
 }
 
+/** A model this small gives a question back when asked to rewrite it, and wanders off in a long reply. */
+export const isTiny = ({ parameters = Infinity }: ModelInfo): boolean => parameters < 500e6;
+
 export interface ChatModel {
   info: ModelInfo;
   /** Throws if the server fails, stalls or breaks off. What it yielded before stays valid. */
