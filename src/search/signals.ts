@@ -1,4 +1,4 @@
-import { type Concept, keysOf, shareOfQuery, totalWeight } from "./query/concepts.js";
+import { type Concept, keysOf, namesIn, shareOfQuery, totalWeight } from "./query/concepts.js";
 import type { Contender } from "./ranking/contender.js";
 import type { Plan } from "./ranking/plan.js";
 import type { Passage, Signals } from "./result.js";
@@ -17,7 +17,6 @@ export function signalsOf(contenders: Contender[], sent: Passage[], { concepts, 
   const inEvidence = keysOf(sent.flatMap(({ title, headings, text }) => [title, headings, text]).join("\n"));
   // A single Chinese character is seldom a word.
   const words = concepts.filter(({ word }) => word.length > 1);
-  const capitalised = keysOf(query.question.match(/(?<=. )\p{Lu}[\p{L}\d-]*/gu)?.join(" ") ?? "");
   const rarest = weightOfUniqueWord(concepts);
   return {
     logit: highest("logit"),
@@ -28,7 +27,7 @@ export function signalsOf(contenders: Contender[], sent: Passage[], { concepts, 
     inTitle: shareOfQuery(keysOf(best?.content.title ?? ""), words),
     openingInDocument: shareOfQuery(inDocument, words.slice(0, 2)),
     onlyElsewhere: totalWeight(words.filter(({ key }) => !inDocument.includes(key))) / rarest,
-    unknownName: words.some(({ key, count }) => !count && capitalised.includes(key)),
+    unknownName: namesIn(query, words).some(({ count }) => !count),
   };
 }
 

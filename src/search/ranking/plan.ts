@@ -1,7 +1,7 @@
 import type { SearchableFile } from "../../store/files.js";
 import type { IdRanges } from "../../store/id-ranges.js";
 import type { Store } from "../../store/store.js";
-import { type Concept, conceptsOf } from "../query/concepts.js";
+import { type Concept, conceptsOf, namesIn } from "../query/concepts.js";
 import { parseQuery, type Query } from "../query/parse.js";
 import { namedSources, type Sources } from "../query/sources.js";
 import type { SearchRequest } from "../searcher.js";
@@ -30,7 +30,7 @@ export interface Plan {
   /** What the glossary adds to that. */
   related: Concept[];
   sources: Sources;
-  /** The document that the chat is about, unless the question names another. */
+  /** The document that the chat is about, unless the question names another, or has a name that only others have. */
   focus?: { contentId: number };
   /** By content. Undefined for the whole library, as are the ranges. */
   files?: Map<number, SearchableFile>;
@@ -65,15 +65,25 @@ export function planSearch(
   const subject = concepts.filter(({ word }) => !sources.namingWords.includes(word));
   const contentId =
     focus && !sources.meant.length && !sources.spelled.length && store.files.get(focus)?.contentId;
+  const staysInFocus =
+    contentId && (files?.has(contentId) ?? true) && !lacksAny(store, contentId, namesIn(query, concepts));
   return {
     query,
     concepts,
     subject: subject.length ? subject : concepts,
     related: uses("glossary") ? all.filter(({ related, count }) => related && count) : [],
     sources,
-    focus: contentId && (files?.has(contentId) ?? true) ? { contentId } : undefined,
+    focus: staysInFocus ? { contentId } : undefined,
     files,
     ranges,
     uses,
   };
+}
+
+/** Whether a document lacks one of these, though the library has it. */
+function lacksAny({ contents, keywords }: Store, contentId: number, concepts: Concept[]): boolean {
+  const ranges = contents.passageRanges([{ contentId }]);
+  return concepts.some(
+    ({ terms, count }) => count && !ranges.some((range) => keywords.countUpTo(terms, 1, range)),
+  );
 }
