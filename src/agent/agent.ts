@@ -109,7 +109,8 @@ export class Agent {
     run.emit({ type: "started", chatId, turnId: id, model: model?.info.name ?? null });
 
     const { folded, ...past } = await foldedPast({ ...run, model }, earlier);
-    const input = { ...past, question, scope, think: thinks(model, options), now: localTime() };
+    const focus = this.chats.focusOf(earlier);
+    const input = { ...past, focus, question, scope, think: thinks(model, options), now: localTime() };
     const looksBack = model?.info.vision && (mentionsPicture(question) || leansOnChat(question));
     const lastShown = earlier.slice(-PICTURE_TURNS).findLast(({ turn }) => turn.pictures)?.turn.pictures;
     const response = await this.respond(

@@ -1,6 +1,7 @@
-import { basename } from "node:path";
+import { renameSync, rmSync } from "node:fs";
+import { basename, join } from "node:path";
 import { expect, test } from "vitest";
-import { leansOnChat } from "../../src/agent/question/follow-up.js";
+import { leansOnChat, ownWords } from "../../src/agent/question/follow-up.js";
 import { estimateTokens } from "../../src/base/text/tokens.js";
 import { filler } from "../search/support.js";
 import { agentWith, DOCUMENTS, promptOf } from "../support/agent.js";
@@ -24,6 +25,19 @@ test.each([
   ["北京的住宿标准是多少？", false],
 ])("%s leans on the chat: %s", (question, leans) => {
   expect(leansOnChat(question)).toBe(leans);
+});
+
+test.each([
+  ["Who is Ada King?|And when?", ["Who is Ada King? And when?"]],
+  ["Who is Ada King?|And Bo?|Is he paid?", ["Is he paid?", "Who is Ada King? And Bo? Is he paid?"]],
+  ["Who is Ada King?|Is she paid?|Tell me more.", ["Is she paid?", "Who is Ada King? Is she paid?"]],
+  ["Who is Ada King?|And Bo?|Who built the mill?|Why?", ["Who built the mill? Why?"]],
+  ["房屋租金是多少？|税呢？", ["税呢？", "房屋租金是多少？ 税呢？"]],
+  ["房屋租金是多少？|还有呢？", ["房屋租金是多少？"]],
+  ["Tell me more.", ["Tell me more."]],
+])("without a rewrite, %s searches %j", (chat, queries) => {
+  const history = chat.split("|").map((question) => ({ question, answer: "" }));
+  expect(ownWords({ question: history.pop().question, history })).toEqual(queries);
 });
 
 test("a follow-up is rewritten, into several queries if need be, and sees the turns before", async () => {
@@ -107,7 +121,7 @@ test("a model too small to rewrite is not asked to, and words with no subject ar
   const { ask } = await agentWith({ models: TINY, replies: ["Maria Keller.", "Its valve does not leak."] });
   const turn = await ask("Tell me more.", { chatId: (await ask(BOILER)).chatId });
   expect(purposesOf(turn)).toEqual(["answer"]);
-  expect(queriesOf(turn)).toEqual([`${BOILER} Tell me more.`]);
+  expect(queriesOf(turn)).toEqual([BOILER]);
   expect(turn.sentences).toMatchObject([{ supported: true }]);
   expect(turn.stepsOf("model")[0].request.maxTokens).toBe(400);
 });
@@ -171,4 +185,59 @@ test("several queries bring no more evidence than one question would", async () 
   const [first, , followUp] = server.requests.map((request) => estimateTokens(promptOf(request)));
   expect(first).toBeGreaterThan(600);
   expect(followUp).toBeLessThan(first * 1.2);
+});
+
+const leaseOf = (town, deposit) =>
+  `# Lease\n\n## Place\n\nThe flat lies in ${town}. ${filler(1)}\n\n## Deposit\n\nThe deposit is ${deposit} euros. ${filler(1)}`;
+const LEASES = { "a/one.md": leaseOf("Bristol", 1400), "b/two.md": leaseOf("Leeds", 1800) };
+
+async function chatAbout(town) {
+  const agent = await agentWith({ files: LEASES, models: [] });
+  const { chatId } = await agent.ask(`Which flat lies in ${town}?`);
+  const ask = (question, options) => agent.ask(question, { chatId, ...options });
+  const favouredIn = (turn) => [
+    ...new Set(
+      turn
+        .stepsOf("search")
+        .flatMap(({ result }) => result.candidates.filter(({ reasons }) => reasons.includes("focus")))
+        .map(({ path }) => basename(path)),
+    ),
+  ];
+  return { ...agent, ask, favouredIn };
+}
+
+test("the cited file is not favoured for a name that only another has", async () => {
+  const { ask, favouredIn } = await chatAbout("Bristol");
+  expect(favouredIn(await ask("What is the deposit in Bristol?"))).toEqual(["one.md"]);
+  expect(favouredIn(await ask("What is the deposit in Leeds?"))).toEqual([]);
+});
+
+test("the cited file is followed when it is renamed, and forgotten when it is removed", async () => {
+  const { ask, favouredIn, docs, lectern } = await chatAbout("Leeds");
+  renameSync(join(docs, "b/two.md"), join(docs, "b/moved.md"));
+  await lectern.call("sync", {});
+  expect(favouredIn(await ask("And the deposit?"))).toEqual(["moved.md"]);
+  rmSync(join(docs, "b/moved.md"));
+  await lectern.call("sync", {});
+  const { traceId } = await ask("And the deposit?");
+  expect((await lectern.call("trace", { traceId })).focus).toBeUndefined();
+});
+
+test("the cited file stays out of a question that is limited to others", async () => {
+  const { ask, docs } = await chatAbout("Leeds");
+  const turn = await ask("And the deposit?", { in: join(docs, "a") });
+  const seen = turn.stepsOf("search").flatMap(({ result }) => result.candidates);
+  expect([...new Set(seen.map(({ path }) => basename(path)))]).toEqual(["one.md"]);
+});
+
+test.each([
+  ["Bristol", 1400],
+  ["Leeds", 1800],
+])("follow-ups about %s quote what they ask for, from the same file, once", async (town, deposit) => {
+  const { ask } = await chatAbout(town);
+  for (const question of ["And the deposit?", "Tell me more.", "Is it in euros?"]) {
+    const quoted = (await ask(question)).sentences.map(({ text }) => text);
+    expect(quoted[0]).toBe(`The deposit is ${deposit} euros.`);
+    expect(quoted).toEqual([...new Set(quoted)]);
+  }
 });

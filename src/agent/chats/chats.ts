@@ -111,4 +111,14 @@ export class Chats {
   withChanges(turn: Turn): Turn {
     return { ...turn, citations: turn.citations.map((citation) => this.seen.checked(turn.id, citation)) };
   }
+
+  /** The file that the latest answer with sources cited first, under today's name, if it is still there. */
+  focusOf(saved: SavedTurn[]): string | undefined {
+    const last = saved.findLast(({ turn }) => turn.citations.length)?.turn;
+    if (!last) return undefined;
+    const [opening] = last.sentences.flatMap(({ citations }) => citations);
+    const cited = last.citations.find(({ n }) => n === opening) ?? last.citations[0]!;
+    const { path, changed } = this.seen.checked(last.id, cited);
+    return changed === "removed" ? undefined : path;
+  }
 }

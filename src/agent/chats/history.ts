@@ -14,7 +14,7 @@ const INSTRUCTION =
   "Summarise the conversation above in a few sentences. Keep its subjects, names and figures.";
 
 /** What a model is told of the chat so far. */
-export type Past = Pick<TraceInput, "history" | "summary" | "focus"> & Pick<SavedTurn, "folded">;
+export type Past = Pick<TraceInput, "history" | "summary"> & Pick<SavedTurn, "folded">;
 
 /** The turns that the summary does not cover. Their marks are gone, since numbers start afresh with each question. */
 export function pastOf(saved: SavedTurn[], budget?: Budget): Past {
@@ -24,8 +24,7 @@ export function pastOf(saved: SavedTurn[], budget?: Budget): Past {
     question: clipped(turn.question, most / 2),
     answer: clipped(claimsIn(turn.answer, true).text, most) || "…",
   }));
-  const focus = saved.findLast(({ turn }) => turn.citations.length)?.turn.citations[0]!.path;
-  return { history, summary, folded, focus };
+  return { history, summary, folded };
 }
 
 /** Folds all but the latest turns into the summary once there are too many. In between, the prompt only grows at its end. */

@@ -7,17 +7,19 @@ const LEAST_SHARE = 0.6;
 
 /**
  * The evidence's sentences that share most with the question, the closest first, and what follows a heading.
- * The words of `stressed`, such as a follow-up's own, count three times.
+ * The words of `stressed`, such as a follow-up's own, count three times, and a sentence must have one if any does.
  */
 export function closestSentences(pieces: Piece[], question: string, most: number, stressed = ""): Span[] {
-  const terms = [...new Set(termsOf(question)), ...termsOf(`${stressed} ${stressed}`)];
+  const own = termsOf(stressed);
+  const terms = [...new Set(termsOf(question)), ...own, ...own];
   const spans = pieces.flatMap(spansOf).map(withWordsAbove);
   const features = terms.map((term) => termFeature(spans, term));
   // The search has ranked the passages, and knows more than words.
   const scoreOf = (span: Span) =>
     gainOf(span, features) * (0.5 + (span.piece.sources[0]?.passage.score ?? 0));
-  const scored = spans
-    .filter((span) => !isHead(span))
+  const body = spans.filter((span) => !isHead(span));
+  const answering = body.filter((span) => own.some((term) => term.length > 1 && span.terms.has(term)));
+  const scored = (answering.length ? answering : body)
     .map((span) => ({ span, score: scoreOf(span) }))
     .sort((a, b) => b.score - a.score);
   const close = scored.filter(({ score }) => score >= scored[0]!.score * LEAST_SHARE).map(({ span }) => span);
@@ -26,8 +28,14 @@ export function closestSentences(pieces: Piece[], question: string, most: number
   const following = spans.filter(
     ({ piece, start }) => piece === heading?.piece && !piece.head && start > heading.start,
   );
-  const telling = [...new Set([...close, ...following])].filter((span) => !isHeading(span));
-  return (telling.length ? telling : close).slice(0, most);
+  const telling = [...close, ...following].filter((span) => !isHeading(span));
+  return distinct(telling.length ? telling : close).slice(0, most);
+}
+
+/** Two searches can bring stretches of a file that overlap. */
+function distinct(spans: Span[]): Span[] {
+  const keys = spans.map(({ piece, text }) => `${piece.sources[0]?.passage.path}\n${text}`);
+  return spans.filter((_, i) => keys.indexOf(keys[i]!) === i);
 }
 
 /** A table's row says what its head does, too. */

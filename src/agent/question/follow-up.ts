@@ -3,25 +3,26 @@ import type { SearchResult } from "../../search/result.js";
 import type { TraceInput } from "../../traces/trace.js";
 import { seamsOf, shareKnown, termsOf } from "../citations/terms.js";
 
+const CARRIES_ON = /^(and|but|what about|how about)\b|呢[?？]?$/i;
 const POINTS_BACK =
-  /^(and|but|what about|how about)\b|\b(it|its|they|them|their|he|she|his|her|him|this|that|these|those|there|then|same)\b|[它他她其该此这那]|呢[?？]?$/i;
+  /\b(it|its|they|them|their|he|she|his|her|him|this|that|these|those|there|then|same)\b|[它他她其该此这那]/i;
 const ASKS_FOR_MORE =
-  /\b(tell|more|please|elaborate|explain|continue|go on|details?|further|else|examples?)\b|详细|具体|继续|展开|解释|举个?例子?|[说讲]{2}|一[下点些]/gi;
+  /\b(tell|more|please|elaborate|explain|continue|go on|details?|further|else|examples?)\b|详细|具体|还有|更多|继续|展开|解释|举个?例子?|[说讲]{2}|一[下点些]/gi;
 
 const LEAST_WORDS_ALONE = 3;
 const SURE = { logit: 5, shareOfWords: 0.8 };
 
+const substanceOf = (question: string) => termsOf(question.replace(ASKS_FOR_MORE, " "));
+
 /** What a question is about, in words. A single Chinese character is seldom one. */
 function subjectWordsOf(question: string): string[] {
   const isSeam = seamsOf(question);
-  return termsOf(question.replace(ASKS_FOR_MORE, " ")).filter(
-    (term) => !isSeam(term) && !(isUnspaced(term) && term.length === 1),
-  );
+  return substanceOf(question).filter((term) => !isSeam(term) && !(isUnspaced(term) && term.length === 1));
 }
 
 /** Whether a question could not be searched as it stands. */
 export const leansOnChat = (question: string): boolean =>
-  POINTS_BACK.test(question) || subjectWordsOf(question).length < 2;
+  CARRIES_ON.test(question) || POINTS_BACK.test(question) || subjectWordsOf(question).length < 2;
 
 /** Whether a follow-up says so much, and is so clearly answered, that no rewrite could help. */
 export async function standsAlone(question: string, search: () => Promise<SearchResult>): Promise<boolean> {
@@ -32,10 +33,23 @@ export async function standsAlone(question: string, search: () => Promise<Search
   return shareKnown(words, new Set(termsOf(passages[0]?.text ?? ""))) >= SURE.shareOfWords;
 }
 
-/** Without a rewrite, a question that leans on the chat is searched with the one before, and alone if it has a subject. */
-export function ownWords({ question, history }: TraceInput): string[] {
-  const earlier = history.findLast((turn) => !leansOnChat(turn.question)) ?? history.at(-1);
-  if (!earlier || !leansOnChat(question)) return [question];
-  const joined = `${earlier.question} ${question}`;
-  return subjectWordsOf(question).length ? [question, joined] : [joined];
+/** The questions of a chat, less those such as "Tell me more", which only ask the one before again. */
+export function questionsOf({ question, history }: TraceInput): string[] {
+  const questions = [...history.map((turn) => turn.question), question];
+  const onlyAsksForMore = (asked: string) => asked.search(ASKS_FOR_MORE) >= 0 && !substanceOf(asked).length;
+  return questions.filter((asked, i) => i === 0 || !onlyAsksForMore(asked));
+}
+
+/**
+ * Without a rewrite, a question that leans on the chat is searched with the last full one and the latest that
+ * carried that on ("And Bob's?"). It is also searched alone, if it says anything.
+ */
+export function ownWords(input: TraceInput): string[] {
+  const earlier = questionsOf(input);
+  const question = earlier.pop()!;
+  if (!earlier.length || !leansOnChat(question)) return [question];
+  const [full, ...since] = earlier.slice(earlier.findLastIndex((asked) => !leansOnChat(asked)));
+  const carried = since.findLast((asked) => CARRIES_ON.test(asked) && substanceOf(asked).length);
+  const joined = [full, carried, question].filter(Boolean).join(" ");
+  return substanceOf(question).length ? [question, joined] : [joined];
 }

@@ -1,7 +1,7 @@
 import { isTiny } from "../../inference/chat/chat-model.js";
 import { termsOf } from "../citations/terms.js";
 import { type Tool, Toolbox } from "../loop/tool.js";
-import { ownWords, standsAlone } from "../question/follow-up.js";
+import { ownWords, questionsOf, standsAlone } from "../question/follow-up.js";
 import { rewritten } from "../question/rewrite.js";
 import type { Asking } from "./reply.js";
 
@@ -11,7 +11,8 @@ import type { Asking } from "./reply.js";
  */
 export async function searchFirst(asking: Asking, tools: Tool[], topic?: string) {
   const { reading } = asking;
-  const { question, focus } = asking.input;
+  const { focus } = asking.input;
+  const question = questionsOf(asking.input).at(-1)!;
   const queries = await queriesFor(asking, tools, topic);
   const share = queries.length > 1 ? 1 / queries.length : undefined;
   const found = [];

@@ -5,6 +5,7 @@ import { libraryTools } from "../library-tools.js";
 import { runLoop } from "../loop/loop.js";
 import type { Recalled } from "../memory/memories.js";
 import { adviceFor, CONVERSATION_SYSTEM, openingOf, systemFor } from "../prompt.js";
+import { questionsOf } from "../question/follow-up.js";
 import { isRefusal, mayRefuse } from "../question/refusal.js";
 import { withFewRows } from "../tools/code/sheets-note.js";
 import { converse } from "./conversation.js";
@@ -30,7 +31,6 @@ export async function fromDocuments(
   const tools = libraryTools(reading);
   const memories = [...preferences, ...facts];
 
-  const isFollowUp = input.history.length > 0;
   const { queries, passages, best } = await searchFirst(asking, tools, topic);
 
   const refuse = (reason: string) => {
@@ -52,11 +52,9 @@ export async function fromDocuments(
     if (!model?.info.tools && !hasExtraTools && !(reading.isOneFile && passages.length))
       return refuse("The search found nothing on the question's subject.");
   }
+  const stressed = input.history.length ? questionsOf(input).at(-1) : "";
   const quote = () =>
-    quotationsOf(
-      closestSentences(reading.evidence.pieces, best, QUOTED_SENTENCES, isFollowUp ? question : ""),
-      question,
-    );
+    quotationsOf(closestSentences(reading.evidence.pieces, best, QUOTED_SENTENCES, stressed), question);
   if (!model) return quote();
 
   const citer = new Citer(reading.evidence, [question, ...queries].join("\n"));
