@@ -241,3 +241,13 @@ test.each([
     expect(quoted).toEqual([...new Set(quoted)]);
   }
 });
+
+test("a follow-up's own words bring one passage when its rewrite finds none of them", async () => {
+  const [question, queries] = ["And the deposit amount?", ["For what amount is the flat in Bristol?"]];
+  const replies = ["The flat lies in Bristol.", JSON.stringify({ queries }), "The deposit is 1400 euros."];
+  const { ask } = await agentWith({ files: LEASES, replies });
+  const turn = await ask(question, { chatId: (await ask("Which flat lies in Bristol?")).chatId });
+  expect(queriesOf(turn)).toEqual([...queries, question]);
+  expect(turn.stepsOf("search")[1].result.passages.map(({ path }) => basename(path))).toEqual(["one.md"]);
+  expect(turn.sentences).toMatchObject([{ supported: true }]);
+});

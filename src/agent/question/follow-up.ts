@@ -24,6 +24,10 @@ function subjectWordsOf(question: string): string[] {
 export const leansOnChat = (question: string): boolean =>
   CARRIES_ON.test(question) || POINTS_BACK.test(question) || subjectWordsOf(question).length < 2;
 
+/** Whether a text has none of the words that a question is about. */
+export const misses = (text: string, question: string): boolean =>
+  shareKnown(subjectWordsOf(question), new Set(termsOf(text))) === 0;
+
 /** Whether a follow-up says so much, and is so clearly answered, that no rewrite could help. */
 export async function standsAlone(question: string, search: () => Promise<SearchResult>): Promise<boolean> {
   const words = subjectWordsOf(question);

@@ -1,9 +1,12 @@
 import { isTiny } from "../../inference/chat/chat-model.js";
 import { termsOf } from "../citations/terms.js";
 import { type Tool, Toolbox } from "../loop/tool.js";
-import { ownWords, questionsOf, standsAlone } from "../question/follow-up.js";
+import { misses, ownWords, questionsOf, standsAlone } from "../question/follow-up.js";
 import { rewritten } from "../question/rewrite.js";
 import type { Asking } from "./reply.js";
+
+/** A share of the evidence that leaves room for no second passage, which might be another contract's same clause. */
+const ONLY_THE_BEST = 0.01;
 
 /**
  * The search that comes before any answer. Gives its queries, the one that stands best for the question, and
@@ -24,6 +27,13 @@ export async function searchFirst(asking: Asking, tools: Tool[], topic?: string)
       isWeak = !reading.onTopic || termsOf(question).filter(({ length }) => length > 1).length < 2;
   }
   if (isWeak) found.sort((a, b) => Number(a.query === question) - Number(b.query === question));
+  // A rewrite that spells out whose deposit is meant may find only the clause that names the parties.
+  const evidence = reading.evidence.pieces.map(({ text }) => text).join("\n");
+  if (!topic && !queries.includes(question) && misses(evidence, question))
+    found.push({
+      query: question,
+      numbered: await reading.search(question, "app", { share: ONLY_THE_BEST, focus }),
+    });
   // Each query's best passage comes before any query's second.
   const passages = found
     .flatMap(({ numbered }) => numbered.map((passage, rank) => ({ ...passage, rank })))
