@@ -16,7 +16,7 @@ import { Viewer } from "../viewer/viewer.js";
 import { Filters, NO_FILTERS, scopeOf } from "./filters.js";
 import "./search.css";
 
-const RESULTS = 20;
+const RESULTS = 12;
 
 export function SearchView() {
   const source = useUi((ui) => ui.source);

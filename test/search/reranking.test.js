@@ -47,7 +47,11 @@ async function reranked({
 test("a clear winner among the leading passages spares the rest a reading", async () => {
   const { best, rounds } = await reranked({ rank: 3 });
   expect([best, rounds.flat().length]).toEqual([3, 6]);
-  expect((await reranked({ rank: 3, topK: 10 })).rounds.flat().length).toBeGreaterThan(20);
+});
+
+test("as many passages as are asked for are read whole, up to twenty", async () => {
+  expect((await reranked({ rank: 3, topK: 10 })).rounds[0]).toHaveLength(10);
+  expect((await reranked({ rank: 3, topK: 30 })).rounds.flat()).toHaveLength(20);
 });
 
 test("an answer far down is found by its gist", async () => {

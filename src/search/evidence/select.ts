@@ -24,8 +24,8 @@ export interface Selection {
 }
 
 const MOST_CONSIDERED = 30;
-/** The chance of holding the answer that a token must buy: a passage of 100 tokens needs 3%. */
-const PRICE = 0.0003;
+/** The chance of holding the answer that a token must buy: a passage of 100 tokens needs 2.6%. */
+const PRICE = 0.00026;
 const SENTENCE_PRICE = 1.5 * PRICE;
 const LEAST_TOKENS = 10;
 const MOST_TOKENS = 800;

@@ -7,8 +7,9 @@ import { bestFirst, type Contender, isFrom, preferenceOf } from "./contender.js"
 import type { Plan } from "./plan.js";
 
 const MOST_READ = 30;
-const READ_WHOLE = 6;
-/** The cross-encoder's time follows the tokens that it reads, the question's with every passage. */
+/** Within these bounds, as many as are wanted: a gist tells whether a passage may win, but ranks it poorly. */
+const READ_WHOLE = { least: 6, most: 20 };
+/** Gists stop here. The cross-encoder's time follows the tokens that it reads, the question's with every passage. */
 const MOST_TOKENS = 1850;
 const GIST_TOKENS = 40;
 /** The marks around the question and the passage. */
@@ -42,7 +43,7 @@ export async function rerank(
   if (!understands(reranker, plan.query.language) || !shortlist.length) return;
 
   const { question } = plan.query;
-  const [leading, rest] = [shortlist.slice(0, READ_WHOLE), shortlist.slice(READ_WHOLE)];
+  const leading = shortlist.slice(0, Math.min(Math.max(wanted, READ_WHOLE.least), READ_WHOLE.most));
   let tokens = 0;
   const spend = (text: string) => (tokens += estimateTokens(question) + estimateTokens(text) + FRAME_TOKENS);
 
@@ -53,7 +54,7 @@ export async function rerank(
 
   const bar = logits.map((logit, i) => blend(leading[i]!, logit)).sort((a, b) => b - a)[wanted - 1];
   const gists: string[] = [];
-  for (const contender of rest) {
+  for (const contender of shortlist.slice(leading.length)) {
     if (blend(contender, HOPEFUL_LOGIT) < (bar ?? -Infinity)) break;
     const gist = underSource(gistInContext(contender, plan), contender, plan);
     if (spend(gist) > MOST_TOKENS) break;
