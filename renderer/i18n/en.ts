@@ -281,7 +281,7 @@ export const en = {
     focus: "in the file that the chat last cited",
     glossary: "defines a term",
     bibliography: "is a bibliography",
-    followed: "mentioned by a better passage",
+    followed: "completes a better passage",
   },
   outcome: {
     sent: "Sent",

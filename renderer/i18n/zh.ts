@@ -266,7 +266,7 @@ export const zh: Translation<typeof en> = {
     focus: "在对话刚引用过的文件中",
     glossary: "解释了术语",
     bibliography: "属于参考文献",
-    followed: "被更相关的段落提及",
+    followed: "补充了更相关的段落",
   },
   outcome: {
     sent: "已发送",

@@ -26,7 +26,7 @@ export type Preference = "literal" | "named-source" | "named-page" | "focus" | "
 export interface Candidate extends Passage {
   /** Ranks count from 1. A stage that did not see the passage is absent. */
   stages: Partial<Record<Stage, { score: number; rank: number }>>;
-  /** `followed`: a better passage points to it. */
+  /** `followed`: it has what a better passage lacks, or that one points to it. */
   reasons: (Preference | "followed")[];
   outcome: Outcome;
 }

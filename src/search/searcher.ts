@@ -66,7 +66,7 @@ export class Searcher {
           outcomes: new Map<Contender, Outcome>(top.map((each) => [each, "sent"])),
         };
       }
-      if (plan.uses("following") && plan.files?.size !== 1) follow(store, contenders, plan);
+      if (plan.uses("following")) follow(store, contenders, plan);
       const { runs, outcomes } = selectEvidence(store, contenders, plan, share);
       return { passages: runs.flatMap((run) => presenter.run(run)), outcomes };
     });

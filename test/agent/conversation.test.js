@@ -123,6 +123,17 @@ test.each([
   expect(sentences.slice(0, 2).map(({ text }) => text.match(/\d+/)?.[0])).toEqual(["210", "120"]);
 });
 
+test("quotations give the clause that was asked for, beside the sentence that names its subject", async () => {
+  const lease =
+    "This lease is of the flat at Willow Road, Leeds. It has a garden.\n\n## Deposit\n\nA deposit of 1800 is paid.";
+  const { ask } = await agentWith({ files: { ...DOCUMENTS, "a.md": lease }, models: [] });
+  const { sentences } = await ask("What is the deposit for the flat at Willow Road, Leeds?");
+  expect(sentences.map(({ text }) => text)).toEqual([
+    expect.stringContaining("Leeds"),
+    expect.stringContaining("1800"),
+  ]);
+});
+
 test("without a model, users are told what is remembered of them", async () => {
   const { ask } = await agentWith({ models: [] });
   await ask("Remember that my dog is Rex.");

@@ -1,4 +1,4 @@
-import { basename } from "node:path";
+import { basename, join } from "node:path";
 import { expect, test } from "vitest";
 import { filler, searchable } from "./support.js";
 
@@ -83,3 +83,19 @@ test("a passage that following turns up is sent only if it supplies something", 
   expect(passages).toHaveLength(1);
   expect(passages[0].text).not.toContain("Note 2");
 });
+
+test.each([undefined, "b.md"])(
+  "a clause comes with the passage that names its subject, in %s",
+  async (only) => {
+    const lease = (place, deposit) =>
+      `This lease is of the flat at ${place}. ${filler(1)}\n\nA deposit of ${deposit} is paid. ${filler(1)}`;
+    const { search, docs } = await searchable({
+      "a.md": lease("Maple Street, Bristol", 1400),
+      "b.md": `${lease("Willow Road, Leeds", 1800)}\n\n${filler(30)}`,
+    });
+    const question = "What is the deposit for the flat at Willow Road, Leeds?";
+    const { passages, candidates } = await search(question, { in: only && join(docs, only) });
+    expect(candidates.find(({ text }) => text.includes("1800")).reasons).toContain("followed");
+    expect(passages.map(({ text }) => text).join()).toMatch(/Leeds[^]*1800/);
+  },
+);

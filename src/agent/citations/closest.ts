@@ -28,13 +28,22 @@ export function closestSentences(pieces: Piece[], question: string, most: number
   const following = spans.filter(
     ({ piece, start }) => piece === heading?.piece && !piece.head && start > heading.start,
   );
-  const telling = [...close, ...following].filter((span) => !isHeading(span));
+  // The sentence that names a flat shares most with a question about its deposit, but another gives that.
+  const unmet = features.filter(
+    ({ holders }, i) => terms[i]!.length > 1 && !close.some((span) => holders.has(span)),
+  );
+  const rest = body
+    .filter((span) => !isHeading(span) && gainOf(span, unmet) && pathOf(span) === pathOf(close[0]!))
+    .sort((a, b) => gainOf(b, unmet) - gainOf(a, unmet));
+  const telling = [...close, ...following, ...rest.slice(0, 1)].filter((span) => !isHeading(span));
   return distinct(telling.length ? telling : close).slice(0, most);
 }
 
+const pathOf = ({ piece }: Span) => piece.sources[0]?.passage.path;
+
 /** Two searches can bring stretches of a file that overlap. */
 function distinct(spans: Span[]): Span[] {
-  const keys = spans.map(({ piece, text }) => `${piece.sources[0]?.passage.path}\n${text}`);
+  const keys = spans.map((span) => `${pathOf(span)}\n${span.text}`);
   return spans.filter((_, i) => keys.indexOf(keys[i]!) === i);
 }
 
@@ -44,5 +53,10 @@ const withWordsAbove = (span: Span): Span => ({
   terms: new Set([...span.terms, ...termsOf(span.piece.head)]),
 });
 
-const isHeading = ({ piece, text }: Span) =>
-  piece.sources.some(({ passage: { title, headings = [] } }) => [title, ...headings].includes(text));
+/** A passage lists only the headings that it starts under. Later ones are short paragraphs without a stop. */
+const isHeading = ({ piece, text, start, end }: Span) =>
+  piece.sources.some(({ passage: { title, headings = [] } }) => [title, ...headings].includes(text)) ||
+  (!piece.head &&
+    /^[^\p{P}\d]{1,40}$/u.test(text) &&
+    (start === 0 || piece.text.endsWith("\n\n", start)) &&
+    piece.text.startsWith("\n\n", end));

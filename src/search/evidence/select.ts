@@ -32,6 +32,8 @@ const MOST_TOKENS = 800;
 /** How far apart two scores must be for one passage to be e times likelier: when the best is sure, and more with doubt. */
 const SPREAD = { fused: 2.5, perShareMissing: 3.5, reranked: 1, perLogitOfDoubt: 0.1 };
 const SURE_LOGIT = 5;
+/** Without the reranker the chances are flatter, and overrate the many weak passages. */
+const UNRERANKED_DISCOUNT = 0.87;
 
 /**
  * Every token delays the answer, so a passage is sent only if its chance of holding the answer is worth its
@@ -123,7 +125,8 @@ function chancesOf(contenders: Contender[], plan: Plan): number[] {
     unranked ? 0 : Math.exp((score - best.score) / spread),
   );
   const total = odds.reduce((sum, value) => sum + value, 0);
-  return contenders.map(({ followed = 0 }, i) => Math.max(odds[i]! / total, followed));
+  const discount = best.logit === undefined ? UNRERANKED_DISCOUNT : 1;
+  return contenders.map(({ followed = 0 }, i) => discount * Math.max(odds[i]! / total, followed));
 }
 
 function runsOf(excerpts: Excerpt[]): Excerpt[][] {

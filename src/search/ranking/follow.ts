@@ -4,7 +4,7 @@ import { wordsOf } from "../../base/text/words.js";
 import { type NamedFile, withoutQualifier } from "../../store/names.js";
 import { textOf } from "../../store/passage.js";
 import type { Store } from "../../store/store.js";
-import { coverage, keysOf, phraseForms, totalWeight } from "../query/concepts.js";
+import { coverage, keysOf, namesIn, phraseForms, totalWeight } from "../query/concepts.js";
 import { isCalled } from "../query/sources.js";
 import { type Contender, contendersFor, isFrom, logistic } from "./contender.js";
 import type { Plan } from "./plan.js";
@@ -22,11 +22,15 @@ const NAME =
 /** Log-odds that a passage is the other half of an answer, by how it is linked to the first half. */
 const LINK = { mentionedByLead: 3.5, namedInQuestion: 3, mentionsLead: 2, sharesName: 1.5 };
 const ODDS = { bias: -6.5, leadLacks: 3, suppliesIt: 4, opensDocument: 1, perPointBehind: -0.1 };
+/** That a clause is the answer, when it has all that the passage naming its subject lacks. */
+const CLAUSE_CHANCE = 0.2;
 
-/** For a question that one document only begins to answer. Sets `followed`, and adds contenders as needed. */
+/** For a question that one passage only begins to answer. Sets `followed`, and adds contenders as needed. */
 export function follow(store: Store, contenders: Contender[], plan: Plan): void {
   const [best] = contenders;
   if (!best) return;
+  followWithin(best, contenders, plan);
+  if (plan.files?.size === 1) return;
   // A question that names a few reports compares them, and needs something from each.
   for (const file of plan.sources.meant.length <= MOST_COMPARED ? plan.sources.meant : []) {
     const first = contenders.find((contender) => isFrom(contender)(file));
@@ -35,6 +39,18 @@ export function follow(store: Store, contenders: Contender[], plan: Plan): void 
   // One that names its sources is not about any others.
   if (plan.sources.meant.length) return;
   for (const lead of contenders.slice(0, LEADS)) followLead(store, contenders, plan, lead);
+}
+
+/** A contract names the flat once, and gives the deposit in another clause. */
+function followWithin(best: Contender, contenders: Contender[], { query, subject }: Plan): void {
+  const names = namesIn(query, subject).filter(({ key }) => best.keys.includes(key));
+  const lacking = subject.filter(({ key }) => !best.keys.includes(key));
+  const supplied = ({ keys }: Contender) => coverage(keys, lacking);
+  const [clause] = contenders
+    .filter(({ content }) => content.id === best.content.id)
+    .sort((a, b) => supplied(b) - supplied(a));
+  if (names.some(({ key }) => !clause!.keys.includes(key)))
+    clause!.followed = CLAUSE_CHANCE * supplied(clause!);
 }
 
 /** Searches the documents that `lead` points to, by a title or a rare name, for what it lacks of the question. */
