@@ -3,7 +3,7 @@ import type { Hit, Keywords } from "../../store/keywords.js";
 import type { Concept } from "../query/concepts.js";
 
 /** In passages that hold the words. Scoring a passage costs ten times as much as reading past it. */
-const BUDGET = { scored: 30_000, read: 300_000 };
+const BUDGET = { scored: 20_000, read: 300_000 };
 
 const termsOf = (concepts: Concept[]) => concepts.flatMap(({ terms }) => terms);
 
