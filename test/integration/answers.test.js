@@ -27,13 +27,10 @@ test("a follow-up is searched with its subject, and Stop ends a real stream", as
   const { lectern } = await libraryOf(DOCUMENTS, settings);
   const { chatId } = await lectern.call("ask", { question: "Who serviced the boiler?", model });
   stopAtFirstWord(lectern);
-  const stepsOfFollowUp = async (model) =>
-    (
-      await lectern.call(
-        "trace",
-        await lectern.call("ask", { question: "And when?", model, chatId, runId: "run" }),
-      )
-    ).steps;
+  async function stepsOfFollowUp(model) {
+    const { traceId } = await lectern.call("ask", { question: "And when?", model, chatId });
+    return (await lectern.call("trace", { traceId })).steps;
+  }
   // Ollama says how small the model is, but its other door does not.
   expect((await stepsOfFollowUp(model))[0]).toMatchObject({ query: "Who serviced the boiler? And when?" });
   const steps = await stepsOfFollowUp(`openai:${model}`);
