@@ -14,7 +14,7 @@ export function recordedModel(trace: Trace): ChatModel | undefined {
     async *chat(request) {
       // Whether a follow-up is rewritten depends on what the library holds today.
       const wasRewritten = steps[0]?.purpose === "rewrite";
-      if (wasRewritten && !isRewrite(request)) steps.shift();
+      while (steps[0]?.purpose === "rewrite" && !isRewrite(request)) steps.shift();
       const step = wasRewritten || !isRewrite(request) ? steps.shift() : undefined;
       if (!step) throw new LecternError("unavailable", "The trace has no more recorded output.");
       const { output, error, end = "stop", promptTokens = 0, outputTokens = 0 } = step;

@@ -34,7 +34,10 @@ test("a follow-up is searched with its subject, and Stop ends a real stream", as
   // Ollama says how small the model is, but its other door does not.
   expect((await stepsOfFollowUp(model))[0]).toMatchObject({ query: "Who serviced the boiler? And when?" });
   const steps = await stepsOfFollowUp(`openai:${model}`);
-  expect(steps[0]).toMatchObject({ purpose: "rewrite", end: expect.any(String) });
+  expect(steps.slice(0, 2)).toMatchObject([
+    { purpose: "rewrite", error: expect.stringContaining("does not support tools") },
+    { purpose: "rewrite", end: expect.any(String) },
+  ]);
   const queries = steps.filter(({ kind }) => kind === "search").map(({ query }) => query);
   expect(queries).toContainEqual(expect.stringMatching(/boiler|Keller/));
   expect((await lectern.call("ask", { question, model, runId: "run" })).ending).toBe("stopped");

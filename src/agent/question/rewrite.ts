@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { messageOf } from "../../base/errors.js";
 import type { ChatRequest } from "../../inference/chat/chat-model.js";
+import { rejectedTools } from "../../inference/chat/faults.js";
 import type { TraceInput } from "../../traces/trace.js";
 import { shareKnown, termsOf } from "../citations/terms.js";
 import { Budget, tokensOf } from "../loop/budget.js";
@@ -27,20 +28,20 @@ export async function rewritten(run: ModelRun, input: TraceInput, toolbox: Toolb
   const { question, history, summary } = input;
   const { recorder, model } = run;
   run.emit({ type: "working", on: "rewrite" });
-  try {
+  const ask = (nativeCalls: boolean) => {
     // The prompt starts as the answer's will, so that the server reads the chat once for both.
-    const { messages: start, tools } = protocolFor(model.info.tools).offer(systemFor(model.info), toolbox);
+    const { messages: start, tools } = protocolFor(nativeCalls).offer(systemFor(model.info), toolbox);
     const room = new Budget(model.info).prompt / 2 - tokensOf(start);
     const messages = [
       ...start,
       ...openingOf({ history, summary, question: request(question) }, room).messages,
     ];
-    const { prose } = await callModel(run, {
-      purpose: "rewrite",
-      messages,
-      tools,
-      schema,
-      maxTokens: MOST_TOKENS,
+    return callModel(run, { purpose: "rewrite", messages, tools, schema, maxTokens: MOST_TOKENS });
+  };
+  try {
+    const { prose } = await ask(model.info.tools).catch((error: unknown) => {
+      if (model.info.tools && rejectedTools(error)) return ask(false);
+      throw error;
     });
     const written = reply.safeParse(looseJson(prose)).data?.queries ?? [];
 
