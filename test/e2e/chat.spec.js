@@ -75,7 +75,9 @@ test("an answer streams, stops, fails and is asked again", async ({ scripted, mo
   await page.getByRole("textbox", { name: "Edit the question" }).fill("What do late returns cost?");
   await button(page, "Ask again").click();
   await button(turn, /^Source \d: workshop-handbook\.md/).click();
-  await expect(inspector(page).locator("mark")).toHaveText("Late returns cost 2 euros a day for each tool.");
+  await expect(inspector(page).locator(".viewer mark")).toHaveText(
+    "Late returns cost 2 euros a day for each tool.",
+  );
   await expect(turn).not.toContainText("1,577");
 });
 
