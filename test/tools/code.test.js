@@ -45,8 +45,12 @@ test("a total is computed over every row, cites them, and replays", async () => 
     in: join(docs, "lease.txt"),
   });
   expect(scoped.step.observation).toMatch(/no document called sales.csv/);
+
+  // Bare digits could turn up in an id or a time.
+  const chat = async () => JSON.stringify(await lectern.call("chat", { chatId: turn.chatId }));
+  expect(await chat()).toContain("434,550");
   await lectern.call("clearQuotations", { paths: [join(docs, "sales.csv")] });
-  expect(JSON.stringify(await lectern.call("chat", { chatId: turn.chatId }))).not.toContain("434");
+  expect(await chat()).not.toMatch(/434,550|North/);
 });
 
 test("a model without native calls is made to compute a long sheet's total", async () => {
