@@ -281,6 +281,7 @@ export const en = {
     focus: "in the file that the chat last cited",
     glossary: "defines a term",
     bibliography: "is a bibliography",
+    "look-alike": "in a similar file, not the one asked about",
     followed: "completes a better passage",
   },
   outcome: {

@@ -266,6 +266,7 @@ export const zh: Translation<typeof en> = {
     focus: "在对话刚引用过的文件中",
     glossary: "解释了术语",
     bibliography: "属于参考文献",
+    "look-alike": "在相似的文件中，而非所问的那份",
     followed: "补充了更相关的段落",
   },
   outcome: {

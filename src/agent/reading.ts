@@ -1,6 +1,8 @@
 import { basename, dirname, relative } from "node:path";
 import { isWithin } from "../base/paths.js";
 import { fold } from "../base/text/words.js";
+import { namesInQuestion } from "../search/query/names.js";
+import { parseQuery } from "../search/query/parse.js";
 import type { Passage, SearchResult } from "../search/result.js";
 import { filesInScope, isWholeLibrary, type Scope } from "../search/scope.js";
 import type { Searcher, SearchRequest } from "../search/searcher.js";
@@ -60,6 +62,10 @@ export class Reading {
   /** A search that leaves no evidence and no step. */
   trial(query: string, focus?: string): Promise<SearchResult> {
     return this.library.searcher.search({ query, scope: this.scope, focus, signal: this.run.signal });
+  }
+
+  namesIn(question: string): string[] {
+    return namesInQuestion(this.library.store, parseQuery(question));
   }
 
   /** In order of path. */

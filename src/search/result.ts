@@ -20,8 +20,9 @@ export type Stage = "keyword" | "section" | "vector" | "fused" | "reranked";
 /** Why a candidate was sent or dropped. */
 export type Outcome = "sent" | "trimmed" | "duplicate" | "weak" | "over-budget";
 
-/** Why a passage was ranked above or, for a bibliography, below what its words and meaning earned. */
-export type Preference = "literal" | "named-source" | "named-page" | "focus" | "glossary" | "bibliography";
+/** Why a passage was ranked above or, for a bibliography or a look-alike, below what its words and meaning earned. */
+export type Preference =
+  "literal" | "named-source" | "named-page" | "focus" | "glossary" | "bibliography" | "look-alike";
 
 export interface Candidate extends Passage {
   /** Ranks count from 1. A stage that did not see the passage is absent. */

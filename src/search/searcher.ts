@@ -8,7 +8,8 @@ import { Presenter } from "./present.js";
 import { type Contender, contendersFor } from "./ranking/contender.js";
 import { follow } from "./ranking/follow.js";
 import { fuse } from "./ranking/fuse.js";
-import { gather } from "./ranking/gather.js";
+import { gather, type Gathered } from "./ranking/gather.js";
+import { pickedByName, setAsideLookAlikes } from "./ranking/look-alikes.js";
 import { searchByMeaning } from "./ranking/meaning.js";
 import { type Plan, planSearch, type SearchStage } from "./ranking/plan.js";
 import { rerank, understands } from "./ranking/rerank.js";
@@ -54,8 +55,10 @@ export class Searcher {
     const { store } = this.parts;
     const startedAt = performance.now();
     const report: Report = { timings: {}, notices: [] };
-    const plan = await timed(report, "keyword", () => planSearch(store, request));
-    const contenders = plan.query.question ? await this.rank(plan, request, report) : [];
+    const asked = await timed(report, "keyword", () => planSearch(store, request));
+    const { plan, contenders } = asked.query.question
+      ? await this.rank(asked, request, report)
+      : { plan: asked, contenders: [] };
 
     const presenter = new Presenter(store, plan, contenders);
     const { passages, outcomes } = await timed(report, "evidence", () => {
@@ -84,11 +87,8 @@ export class Searcher {
     };
   }
 
-  private async rank(
-    plan: Plan,
-    { topK, include, signal }: SearchRequest,
-    report: Report,
-  ): Promise<Contender[]> {
+  /** Gives the plan too, which it may have narrowed. */
+  private async rank(plan: Plan, { topK, include, signal }: SearchRequest, report: Report) {
     const { store, settings, models } = this.parts;
     const usesVectors = plan.uses("vectors") && settings.current.embedder !== "none";
     const reranker = plan.uses("reranking") ? models.reranker(settings.current.reranker) : undefined;
@@ -105,18 +105,28 @@ export class Searcher {
     signal?.throwIfAborted();
     report.vectorIndex = meaning?.via;
 
-    const contenders = contendersFor(store, [
-      ...gathered.ids,
-      ...(meaning?.ids ?? []),
-      ...(include ? [include] : []),
-    ]);
-    const cosines = meaning?.cosinesOf(contenders.map(({ passage }) => passage.id));
-    for (const contender of contenders) contender.cosine = cosines?.get(contender.passage.id);
-    await timed(report, "fusion", () => fuse(contenders, plan, gathered, meaning?.weight ?? 0));
+    const fused = (found: Gathered) => {
+      const contenders = contendersFor(store, [
+        ...found.ids,
+        ...(meaning?.ids ?? []),
+        ...(include ? [include] : []),
+      ]);
+      const cosines = meaning?.cosinesOf(contenders.map(({ passage }) => passage.id));
+      for (const contender of contenders) contender.cosine = cosines?.get(contender.passage.id);
+      fuse(contenders, plan, found, meaning?.weight ?? 0);
+      return contenders;
+    };
+    let contenders = await timed(report, "fusion", () => fused(gathered));
+    const narrowed = plan.uses("sources") && pickedByName(store, plan, contenders);
+    if (narrowed) {
+      plan = narrowed;
+      contenders = await timed(report, "fusion", async () => fused(await gather(store, plan, topK ?? 0)));
+    }
 
     if (reranker)
       await optional(report, "rerank", () => rerank(contenders, plan, reranker, { topK, signal }));
-    return contenders;
+    setAsideLookAlikes(store, plan, contenders);
+    return { plan, contenders };
   }
 }
 

@@ -1,5 +1,6 @@
-import { type Concept, keysOf, namesIn, shareOfQuery, totalWeight } from "./query/concepts.js";
-import type { Contender } from "./ranking/contender.js";
+import { type Concept, keysOf, shareOfQuery, totalWeight } from "./query/concepts.js";
+import { capitalisedIn, spelling } from "./query/names.js";
+import { type Contender, isFrom } from "./ranking/contender.js";
 import type { Plan } from "./ranking/plan.js";
 import type { Passage, Signals } from "./result.js";
 
@@ -8,13 +9,20 @@ const LEADING = 20;
 const LEAST_AMONG = 20;
 
 /** What tells whether a search found anything on the question's subject. */
-export function signalsOf(contenders: Contender[], sent: Passage[], { concepts, query }: Plan): Signals {
+export function signalsOf(
+  contenders: Contender[],
+  sent: Passage[],
+  { concepts, query, sources }: Plan,
+): Signals {
   const [best] = contenders;
   const leading = contenders.slice(0, LEADING);
+  // A look-alike does not answer, but it shows that the library has the subject.
+  const telling = contenders.filter(({ preferences }, rank) => rank < LEADING || preferences["look-alike"]);
   const highest = (field: "logit" | "cosine") =>
-    leading.flatMap((contender) => contender[field] ?? []).sort((a, b) => b - a)[0];
+    telling.flatMap((contender) => contender[field] ?? []).sort((a, b) => b - a)[0];
   const inDocument = leading.flatMap(({ content, keys }) => (content === best?.content ? keys : [])).join("");
   const inEvidence = keysOf(sent.flatMap(({ title, headings, text }) => [title, headings, text]).join("\n"));
+  const implied = best && sources.meant.some(isFrom(best)) ? keysOf(sources.namingWords.join(" ")) : "";
   // A single Chinese character is seldom a word.
   const words = concepts.filter(({ word }) => word.length > 1);
   const rarest = weightOfUniqueWord(concepts);
@@ -22,12 +30,12 @@ export function signalsOf(contenders: Contender[], sent: Passage[], { concepts, 
     logit: highest("logit"),
     cosine: highest("cosine"),
     keyword: (best?.keyword ?? 0) / rarest,
-    coverage: shareOfQuery(best?.keys ?? "", concepts),
+    coverage: shareOfQuery((best?.keys ?? "") + implied, concepts),
     inEvidence: shareOfQuery(inEvidence, concepts),
     inTitle: shareOfQuery(keysOf(best?.content.title ?? ""), words),
     openingInDocument: shareOfQuery(inDocument, words.slice(0, 2)),
     onlyElsewhere: totalWeight(words.filter(({ key }) => !inDocument.includes(key))) / rarest,
-    unknownName: namesIn(query, words).some(({ count }) => !count),
+    unknownName: spelling(capitalisedIn(query), words).some(({ count }) => !count),
   };
 }
 

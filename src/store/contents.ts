@@ -108,8 +108,9 @@ export class Contents {
   }
 
   /** In reading order. */
-  passagesOf(contentId: number): StoredPassage[] {
-    return this.db.all<PassageRow>(`${PASSAGES} WHERE contentId = ? ORDER BY id`, contentId).map(fromRow);
+  passagesOf(contentId: number, limit = -1): StoredPassage[] {
+    const sql = `${PASSAGES} WHERE contentId = ? ORDER BY id LIMIT ?`;
+    return this.db.all<PassageRow>(sql, contentId, limit).map(fromRow);
   }
 
   /** Those that still exist, in order of id. */

@@ -57,6 +57,15 @@ export class Keywords {
     return this.db.number(`SELECT count(*) FROM (${hits})`, anyOf(terms), BigInt(first), BigInt(last), limit);
   }
 
+  /** The ids of the first passages that hold any of the terms. */
+  first(terms: Term[], limit: number): number[] {
+    return this.db.column(
+      "SELECT rowid FROM passageWords WHERE passageWords MATCH ? LIMIT ?",
+      anyOf(terms),
+      limit,
+    );
+  }
+
   /** The best passages or sections that hold any of the terms, by BM25. */
   search(level: Level, terms: Term[], limit: number, ranges?: IdRanges, refinement: Refinement = {}): Hit[] {
     if (!terms.length || ranges?.length === 0) return [];

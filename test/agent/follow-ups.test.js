@@ -1,7 +1,8 @@
 import { renameSync, rmSync } from "node:fs";
 import { basename, join } from "node:path";
 import { expect, test } from "vitest";
-import { leansOnChat, ownWords } from "../../src/agent/question/follow-up.js";
+import { leansOnChat } from "../../src/agent/question/follow-up.js";
+import { ownWords } from "../../src/agent/question/own-words.js";
 import { estimateTokens } from "../../src/base/text/tokens.js";
 import { filler } from "../search/support.js";
 import { agentWith, DOCUMENTS, promptOf } from "../support/agent.js";
@@ -29,7 +30,12 @@ test.each([
 
 test.each([
   ["Who is Ada King?|And when?", ["Who is Ada King? And when?"]],
-  ["Who is Ada King?|And Bo?|Is he paid?", ["Is he paid?", "Who is Ada King? And Bo? Is he paid?"]],
+  ["Who is Ada King?|And Bo?|Is he paid?", ["Is he paid?", "Who is Bo? Is he paid?"]],
+  ["What did Ada sell in March?|And in April?|And Bo?", ["What did Bo sell in April?"]],
+  ["What did Ada sell in Leeds?|And in York?", ["What did Ada sell in York?"]],
+  ["What did Ada pay Bo?|And Cy?", ["And Cy?", "What did Ada pay Bo? And Cy?"]],
+  ["What is Ada's wage?|And her age?|And Bo's?", ["What is Bo's wage? And her age?"]],
+  ["Who is Ada King?|Did she meet Bo?", ["Did she meet Bo?", "Who is Ada King? Did she meet Bo?"]],
   ["Who is Ada King?|Is she paid?|Tell me more.", ["Is she paid?", "Who is Ada King? Is she paid?"]],
   ["Who is Ada King?|And Bo?|Who built the mill?|Why?", ["Who built the mill? Why?"]],
   ["房屋租金是多少？|税呢？", ["税呢？", "房屋租金是多少？ 税呢？"]],
@@ -37,7 +43,8 @@ test.each([
   ["Tell me more.", ["Tell me more."]],
 ])("without a rewrite, %s searches %j", (chat, queries) => {
   const history = chat.split("|").map((question) => ({ question, answer: "" }));
-  expect(ownWords({ question: history.pop().question, history })).toEqual(queries);
+  const namesIn = (question) => question.match(/(?<= )[A-Z][a-z]+/g) ?? [];
+  expect(ownWords({ question: history.pop().question, history }, namesIn)).toEqual(queries);
 });
 
 test("a follow-up is rewritten, into several queries if need be, and sees the turns before", async () => {

@@ -90,7 +90,7 @@ test.each([undefined, "b.md"])(
     const lease = (place, deposit) =>
       `This lease is of the flat at ${place}. ${filler(1)}\n\nA deposit of ${deposit} is paid. ${filler(1)}`;
     const { search, docs } = await searchable({
-      "a.md": lease("Maple Street, Bristol", 1400),
+      "a.md": "Maple Street, Bristol: the deposit for that flat was 1400.",
       "b.md": `${lease("Willow Road, Leeds", 1800)}\n\n${filler(30)}`,
     });
     const question = "What is the deposit for the flat at Willow Road, Leeds?";

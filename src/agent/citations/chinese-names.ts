@@ -1,11 +1,5 @@
-import { chineseWordsOf } from "./terms.js";
+import { chineseWordsOf, GRAMMAR, knownPlacesIn, SURNAMES } from "../../base/text/chinese.js";
 
-const SURNAMES =
-  "王李张刘陈杨黄赵吴周徐孙马朱胡郭何林罗郑梁谢宋唐许韩冯邓曹彭曾肖田董袁潘蒋蔡余杜叶程苏魏吕丁沈姚卢姜崔钟谭陆汪范金石廖贾夏韦傅白邹孟熊秦邱江尹薛段雷侯龙史陶黎贺顾毛郝龚邵钱严戴莫孔汤萧";
-const PLACES =
-  "中国 北京 上海 天津 重庆 广东 广西 山东 山西 河南 河北 湖南 湖北 江苏 江西 浙江 安徽 福建 四川 贵州 云南 陕西 甘肃 青海 辽宁 吉林 黑龙江 " +
-  "海南 台湾 香港 澳门 西藏 新疆 宁夏 内蒙古 广州 深圳 南京 杭州 苏州 武汉 成都 西安 长沙 沈阳 青岛 厦门 台北 东京 伦敦 巴黎 纽约 柏林 莫斯科 " +
-  "苏联 亚洲 欧洲 非洲 美洲 太平洋 大西洋 印度洋";
 const NAME_ENDING =
   /^[省市县区州郡镇乡村岛湖河江山湾港路街站寺宫朝队党族]|^(大学|学院|公司|集团|银行|医院|中学)/;
 /** 华北地区 is 华北. */
@@ -13,26 +7,12 @@ const SAYS_ITS_KIND = /(?<=..)(?:地区|[省市])$/;
 /** Characters that mostly spell foreign names. */
 const SOUNDS = /[斯尔克姆兹洛纳罗尼亚拉蒂迪莱曼弗奥瓦卡塔娜丽莉伊艾埃鲁廷顿逊玛帕佩诺萨瑟·]/g;
 
-/** Single characters that join words, and are never part of a name that is looked for. */
-const GRAMMAR =
-  "的了是在和与及或被把有为由于从向对以而也都就还又其之该此这那它他她们等中上下后前时所将会能可要并但即则叫称名指共约个年月日过到着";
-
-let places: RegExp | undefined;
-
-function placePattern(): RegExp {
-  const regions = new Intl.DisplayNames("zh", { type: "region", fallback: "none" });
-  const letters = [..."ABCDEFGHIJKLMNOPQRSTUVWXYZ"];
-  const countries = letters.flatMap((first) => letters.flatMap((second) => regions.of(first + second) ?? []));
-  return new RegExp([...countries, ...PLACES.split(" ")].join("|"), "g");
-}
-
 /**
  * The Chinese names in a sentence that its source lacks. Nothing marks a name in Chinese, so this takes the words that
  * the source lacks, and keeps those that look like one: by a surname, an ending, foreign sounds or title marks.
  */
 export function chineseNamesLacking(sentence: string, source: string): string[] {
-  places ??= placePattern();
-  const known = [...(sentence.match(places) ?? []), ...(sentence.match(/(?<=《)[^《》]+(?=》)/g) ?? [])];
+  const known = [...knownPlacesIn(sentence), ...(sentence.match(/(?<=《)[^《》]+(?=》)/g) ?? [])];
   const names = known.filter((name) => !source.includes(name));
   const pieces = chineseWordsOf(sentence);
   const isLacking = ({ segment, index }: Intl.SegmentData) =>

@@ -1,5 +1,5 @@
 import type { Piece } from "../evidence.js";
-import { gainOf, isHead, type Span, spansOf, termFeature } from "./spans.js";
+import { type Feature, gainOf, isHead, type Span, spansOf, termFeature } from "./spans.js";
 import { termsOf } from "./terms.js";
 
 /** Of the closest sentence's score. */
@@ -22,7 +22,10 @@ export function closestSentences(pieces: Piece[], question: string, most: number
   const scored = (answering.length ? answering : body)
     .map((span) => ({ span, score: scoreOf(span) }))
     .sort((a, b) => b.score - a.score);
-  const close = scored.filter(({ score }) => score >= scored[0]!.score * LEAST_SHARE).map(({ span }) => span);
+  const close = scored
+    .filter(({ score }) => score >= scored[0]!.score * LEAST_SHARE)
+    .map(({ span }) => span)
+    .filter((span, _, all) => !all.some((other) => isBetterRow(other, span, features)));
   // A heading only names the subject, and the answer comes after it.
   const heading = close[0] && isHeading(close[0]) ? close[0] : undefined;
   const following = spans.filter(
@@ -38,6 +41,13 @@ export function closestSentences(pieces: Piece[], question: string, most: number
   const telling = [...close, ...following, ...rest.slice(0, 1)].filter((span) => !isHeading(span));
   return distinct(telling.length ? telling : close).slice(0, most);
 }
+
+/** The rows of a table share its head's words, so one that lacks another's name or date is about something else. */
+const isBetterRow = (row: Span, other: Span, features: Feature[]) =>
+  row.piece.head !== "" &&
+  row.piece.head === other.piece.head &&
+  gainOf(row, features) > gainOf(other, features) &&
+  features.every(({ holders }) => holders.has(row) || !holders.has(other));
 
 const pathOf = ({ piece }: Span) => piece.sources[0]?.passage.path;
 

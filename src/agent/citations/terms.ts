@@ -1,4 +1,5 @@
 import { stemmer } from "stemmer";
+import { chineseWordsOf } from "../../base/text/chinese.js";
 import { functionWords } from "../../base/text/function-words.js";
 import { languageOf } from "../../base/text/language.js";
 import { isUnspaced, wordsOf } from "../../base/text/words.js";
@@ -22,13 +23,6 @@ export function termsOf(text: string): string[] {
 /** The share of `terms` that are among `known`. With no terms, nothing is missing. */
 export const shareKnown = (terms: string[], known: Set<string>): number =>
   terms.length ? terms.filter((term) => known.has(term)).length / terms.length : 1;
-
-let segmenter: Intl.Segmenter | undefined;
-
-/** A Chinese text cut into a dictionary's words. */
-export const chineseWordsOf = (text: string): Intl.SegmentData[] => [
-  ...(segmenter ??= new Intl.Segmenter("zh", { granularity: "word" })).segment(text),
-];
 
 /** Chinese is matched by pairs of characters. One that spans two words tells only of their order. */
 export function seamsOf(text: string): (term: string) => boolean {

@@ -3,8 +3,8 @@ import type { SearchResult } from "../../search/result.js";
 import type { TraceInput } from "../../traces/trace.js";
 import { seamsOf, shareKnown, termsOf } from "../citations/terms.js";
 
-const CARRIES_ON = /^(and|but|what about|how about)\b|呢[?？]?$/i;
-const POINTS_BACK =
+export const CARRIES_ON = /^(and|but|what about|how about)\b|呢[?？]?$/i;
+export const POINTS_BACK =
   /\b(it|its|they|them|their|he|she|his|her|him|this|that|these|those|there|then|same)\b|[它他她其该此这那]/i;
 const ASKS_FOR_MORE =
   /\b(tell|more|please|elaborate|explain|continue|go on|details?|further|else|examples?)\b|详细|具体|还有|更多|继续|展开|解释|举个?例子?|[说讲]{2}|一[下点些]/gi;
@@ -12,7 +12,7 @@ const ASKS_FOR_MORE =
 const LEAST_WORDS_ALONE = 3;
 const SURE = { logit: 5, shareOfWords: 0.8 };
 
-const substanceOf = (question: string) => termsOf(question.replace(ASKS_FOR_MORE, " "));
+export const substanceOf = (question: string): string[] => termsOf(question.replace(ASKS_FOR_MORE, " "));
 
 /** What a question is about, in words. A single Chinese character is seldom one. */
 function subjectWordsOf(question: string): string[] {
@@ -42,18 +42,4 @@ export function questionsOf({ question, history }: TraceInput): string[] {
   const questions = [...history.map((turn) => turn.question), question];
   const onlyAsksForMore = (asked: string) => asked.search(ASKS_FOR_MORE) >= 0 && !substanceOf(asked).length;
   return questions.filter((asked, i) => i === 0 || !onlyAsksForMore(asked));
-}
-
-/**
- * Without a rewrite, a question that leans on the chat is searched with the last full one and the latest that
- * carried that on ("And Bob's?"). It is also searched alone, if it says anything.
- */
-export function ownWords(input: TraceInput): string[] {
-  const earlier = questionsOf(input);
-  const question = earlier.pop()!;
-  if (!earlier.length || !leansOnChat(question)) return [question];
-  const [full, ...since] = earlier.slice(earlier.findLastIndex((asked) => !leansOnChat(asked)));
-  const carried = since.findLast((asked) => CARRIES_ON.test(asked) && substanceOf(asked).length);
-  const joined = [full, carried, question].filter(Boolean).join(" ");
-  return substanceOf(question).length ? [question, joined] : [joined];
 }

@@ -10,7 +10,7 @@ import { protocolFor } from "../loop/protocol.js";
 import { looseJson } from "../loop/text-calls.js";
 import type { Toolbox } from "../loop/tool.js";
 import { openingOf, systemFor } from "../prompt.js";
-import { leansOnChat, ownWords } from "./follow-up.js";
+import { leansOnChat } from "./follow-up.js";
 
 const MOST_QUERIES = 3;
 const MOST_TOKENS = 120;
@@ -23,8 +23,12 @@ const request = (question: string) =>
 
 export const isRewrite = (request: ChatRequest): boolean => request.schema === schema;
 
-/** The queries to search for a follow-up. */
-export async function rewritten(run: ModelRun, input: TraceInput, toolbox: Toolbox): Promise<string[]> {
+/** The queries to search for a follow-up, if the model gives any that stand for it. */
+export async function rewritten(
+  run: ModelRun,
+  input: TraceInput,
+  toolbox: Toolbox,
+): Promise<string[] | undefined> {
   const { question, history, summary } = input;
   const { recorder, model } = run;
   run.emit({ type: "working", on: "rewrite" });
@@ -64,6 +68,6 @@ export async function rewritten(run: ModelRun, input: TraceInput, toolbox: Toolb
   } catch (error) {
     run.signal.throwIfAborted();
     recorder.decide("search-own-words", `Rewriting failed: ${messageOf(error)}`);
-    return ownWords(input);
+    return undefined;
   }
 }

@@ -1,7 +1,8 @@
 import { isTiny } from "../../inference/chat/chat-model.js";
 import { termsOf } from "../citations/terms.js";
 import { type Tool, Toolbox } from "../loop/tool.js";
-import { misses, ownWords, questionsOf, standsAlone } from "../question/follow-up.js";
+import { misses, questionsOf, standsAlone } from "../question/follow-up.js";
+import { ownWords } from "../question/own-words.js";
 import { rewritten } from "../question/rewrite.js";
 import type { Asking } from "./reply.js";
 
@@ -9,8 +10,8 @@ import type { Asking } from "./reply.js";
 const ONLY_THE_BEST = 0.01;
 
 /**
- * The search that comes before any answer. Gives its queries, the one that stands best for the question, and
- * the passages of all, which together are no longer than one question's.
+ * The search that comes before any answer. Gives its queries, and the passages of all, which together are no longer
+ * than one question's.
  */
 export async function searchFirst(asking: Asking, tools: Tool[], topic?: string) {
   const { reading } = asking;
@@ -39,16 +40,16 @@ export async function searchFirst(asking: Asking, tools: Tool[], topic?: string)
     .flatMap(({ numbered }) => numbered.map((passage, rank) => ({ ...passage, rank })))
     .filter(({ isNew }) => isNew)
     .sort((a, b) => a.rank - b.rank);
-  return { queries, best: found[0]!.query, passages };
+  return { queries, passages };
 }
 
 /** A rewrite takes seconds on a laptop, and a search a tenth of one. */
 async function queriesFor(asking: Asking, tools: Tool[], topic?: string): Promise<string[]> {
   const { input, model, reading, recorder } = asking;
-  if (!input.history.length || !model || isTiny(model.info))
-    return ownWords({ ...input, question: topic ?? input.question });
+  const own = (question: string) => ownWords({ ...input, question }, (asked) => reading.namesIn(asked));
+  if (!input.history.length || !model || isTiny(model.info)) return own(topic ?? input.question);
   if (!(await standsAlone(input.question, () => reading.trial(input.question, input.focus))))
-    return rewritten({ ...asking, model }, input, new Toolbox(tools));
+    return (await rewritten({ ...asking, model }, input, new Toolbox(tools))) ?? own(input.question);
   recorder.decide(
     "search-own-words",
     "The question needs no rewriting: it is clearly answered as it stands.",

@@ -6,6 +6,7 @@ import { runLoop } from "../loop/loop.js";
 import type { Recalled } from "../memory/memories.js";
 import { adviceFor, CONVERSATION_SYSTEM, openingOf, systemFor } from "../prompt.js";
 import { questionsOf } from "../question/follow-up.js";
+import { withoutNames } from "../question/own-words.js";
 import { isRefusal, mayRefuse } from "../question/refusal.js";
 import { withFewRows } from "../tools/code/sheets-note.js";
 import { converse } from "./conversation.js";
@@ -31,7 +32,7 @@ export async function fromDocuments(
   const tools = libraryTools(reading);
   const memories = [...preferences, ...facts];
 
-  const { queries, passages, best } = await searchFirst(asking, tools, topic);
+  const { queries, passages } = await searchFirst(asking, tools, topic);
 
   const refuse = (reason: string) => {
     recorder.decide("refuse", reason);
@@ -52,9 +53,13 @@ export async function fromDocuments(
     if (!model?.info.tools && !hasExtraTools && !(reading.isOneFile && passages.length))
       return refuse("The search found nothing on the question's subject.");
   }
-  const stressed = input.history.length ? questionsOf(input).at(-1) : "";
-  const quote = () =>
-    quotationsOf(closestSentences(reading.evidence.pieces, best, QUOTED_SENTENCES, stressed), question);
+  const quote = () => {
+    const own = questionsOf(input).at(-1)!;
+    // A name says where to look, and the sentence that answers need not repeat it.
+    const stressed = input.history.length ? withoutNames(own, reading.namesIn(own)) : "";
+    const closest = closestSentences(reading.evidence.pieces, queries.join("\n"), QUOTED_SENTENCES, stressed);
+    return quotationsOf(closest, question);
+  };
   if (!model) return quote();
 
   const citer = new Citer(reading.evidence, [question, ...queries].join("\n"));

@@ -45,7 +45,7 @@ export function selectEvidence(store: Store, contenders: Contender[], plan: Plan
   const isDuplicate = duplicateFinder();
   const considered: Contender[] = [];
   for (const [rank, contender] of contenders.entries()) {
-    if (rank >= MOST_CONSIDERED && !contender.followed) continue;
+    if ((rank >= MOST_CONSIDERED && !contender.followed) || contender.preferences["look-alike"]) continue;
     if (isDuplicate(contender)) outcomes.set(contender, "duplicate");
     else considered.push(contender);
   }

@@ -40,12 +40,6 @@ function keyOf(word: string): string {
 /** A text reduced to what matching compares: its words' stems, each between spaces. */
 export const keysOf = (text: string): string => ` ${wordsOf(text).map(keyOf).join(" ")} `;
 
-/** The concepts that the question writes with a capital, other than at its start. */
-export function namesIn({ question }: Query, concepts: Concept[]): Concept[] {
-  const capitalised = keysOf(question.match(/(?<=. )\p{Lu}[\p{L}\d-]*/gu)?.join(" ") ?? "");
-  return concepts.filter(({ key }) => capitalised.includes(key));
-}
-
 export function occurrences(keys: string, { key }: Concept): number {
   let count = 0;
   for (let at = keys.indexOf(key); at >= 0; at = keys.indexOf(key, at + 1)) count++;

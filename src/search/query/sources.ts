@@ -11,7 +11,7 @@ export interface Sources {
   /** Those whose title or file name it spells out. */
   spelled: NamedFile[];
   /** Those that fit its company, product or year best. Their passages rarely repeat such words. */
-  meant: NamedFile[];
+  meant: { contentId: number; path?: string }[];
   /** The question's words that do that naming. */
   namingWords: string[];
 }

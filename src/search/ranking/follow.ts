@@ -4,7 +4,7 @@ import { wordsOf } from "../../base/text/words.js";
 import { type NamedFile, withoutQualifier } from "../../store/names.js";
 import { textOf } from "../../store/passage.js";
 import type { Store } from "../../store/store.js";
-import { coverage, keysOf, namesIn, phraseForms, totalWeight } from "../query/concepts.js";
+import { coverage, keysOf, phraseForms, totalWeight } from "../query/concepts.js";
 import { isCalled } from "../query/sources.js";
 import { type Contender, contendersFor, isFrom, logistic } from "./contender.js";
 import type { Plan } from "./plan.js";
@@ -42,14 +42,14 @@ export function follow(store: Store, contenders: Contender[], plan: Plan): void 
 }
 
 /** A contract names the flat once, and gives the deposit in another clause. */
-function followWithin(best: Contender, contenders: Contender[], { query, subject }: Plan): void {
-  const names = namesIn(query, subject).filter(({ key }) => best.keys.includes(key));
+function followWithin(best: Contender, contenders: Contender[], { names, subject }: Plan): void {
+  const held = subject.filter((concept) => names.includes(concept) && best.keys.includes(concept.key));
   const lacking = subject.filter(({ key }) => !best.keys.includes(key));
   const supplied = ({ keys }: Contender) => coverage(keys, lacking);
   const [clause] = contenders
     .filter(({ content }) => content.id === best.content.id)
     .sort((a, b) => supplied(b) - supplied(a));
-  if (names.some(({ key }) => !clause!.keys.includes(key)))
+  if (held.some(({ key }) => !clause!.keys.includes(key)))
     clause!.followed = CLAUSE_CHANCE * supplied(clause!);
 }
 

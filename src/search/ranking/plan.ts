@@ -1,7 +1,8 @@
 import type { SearchableFile } from "../../store/files.js";
 import type { IdRanges } from "../../store/id-ranges.js";
 import type { Store } from "../../store/store.js";
-import { type Concept, conceptsOf, namesIn } from "../query/concepts.js";
+import { type Concept, conceptsOf } from "../query/concepts.js";
+import { namesInQuestion, spelling } from "../query/names.js";
 import { parseQuery, type Query } from "../query/parse.js";
 import { namedSources, type Sources } from "../query/sources.js";
 import type { SearchRequest } from "../searcher.js";
@@ -27,6 +28,8 @@ export interface Plan {
   concepts: Concept[];
   /** The same, less the words that only name the source. */
   subject: Concept[];
+  /** Those that spell a name. */
+  names: Concept[];
   /** What the glossary adds to that. */
   related: Concept[];
   sources: Sources;
@@ -63,14 +66,16 @@ export function planSearch(
     : { spelled: [], meant: [], namingWords: [] };
   const concepts = all.filter(({ related }) => !related);
   const subject = concepts.filter(({ word }) => !sources.namingWords.includes(word));
+  const names = spelling(namesInQuestion(store, query), concepts);
   const contentId =
     focus && !sources.meant.length && !sources.spelled.length && store.files.get(focus)?.contentId;
   const staysInFocus =
-    contentId && (files?.has(contentId) ?? true) && !lacksAny(store, contentId, namesIn(query, concepts));
+    contentId && (files?.has(contentId) ?? true) && !names.some((name) => lacks(store, contentId, name));
   return {
     query,
     concepts,
     subject: subject.length ? subject : concepts,
+    names,
     related: uses("glossary") ? all.filter(({ related, count }) => related && count) : [],
     sources,
     focus: staysInFocus ? { contentId } : undefined,
@@ -80,10 +85,6 @@ export function planSearch(
   };
 }
 
-/** Whether a document lacks one of these, though the library has it. */
-function lacksAny({ contents, keywords }: Store, contentId: number, concepts: Concept[]): boolean {
-  const ranges = contents.passageRanges([{ contentId }]);
-  return concepts.some(
-    ({ terms, count }) => count && !ranges.some((range) => keywords.countUpTo(terms, 1, range)),
-  );
-}
+/** Whether a document lacks a word that the library has. */
+export const lacks = ({ contents, keywords }: Store, contentId: number, { terms, count }: Concept): boolean =>
+  count > 0 && !contents.passageRanges([{ contentId }]).some((range) => keywords.countUpTo(terms, 1, range));
