@@ -1,4 +1,5 @@
 import { namesAmong } from "../base/paths.js";
+import { splitSentences } from "../base/text/sentences.js";
 import { GAP, type Passage } from "../search/result.js";
 
 export interface Numbered {
@@ -56,6 +57,29 @@ export class Evidence {
       const fresh = texts.filter((text) => text && !isKnown(text));
       this.pieces.push(...fresh.map((text) => ({ text, head, sources: [numbered] })));
       return { ...numbered, isNew: fresh.length > 0 };
+    });
+  }
+
+  /** For one prompt: each passage less the sentences that one before it has. Rows keep their table's head. */
+  withoutRepeats(all: Numbered[]): Numbered[] {
+    return all.flatMap((numbered, i) => {
+      const { passage } = numbered;
+      const earlier = all.slice(0, i).filter((other) => mayOverlap(other.passage, passage));
+      if (!earlier.length) return numbered;
+      const head = this.headOf(passage.id);
+      const top = head && passage.text.startsWith(head) ? `${head}\n` : "";
+      const seen = new Set(
+        earlier.flatMap((other) => splitSentences(other.passage.text)).map((text) => text.trim()),
+      );
+      const stretches = splitSentences(passage.text.slice(top.length))
+        .map((sentence) => (seen.has(sentence.trim()) ? GAP : sentence))
+        .join("")
+        .split(/(?<=^|\n)…(?=\n|$)/)
+        .map((stretch) => stretch.trim())
+        .filter(Boolean);
+      return stretches.length
+        ? { ...numbered, passage: { ...passage, text: top + stretches.join(GAP) } }
+        : [];
     });
   }
 

@@ -2,7 +2,8 @@ import type { CitedText, Turn } from "../agent/answer.js";
 import { withDoubts } from "../agent/chats/markdown.js";
 import type { Lectern } from "../api/lectern.js";
 import { placeOf } from "../base/place.js";
-import { inert, oneLine, print, showStatus, styled, warn } from "./output.js";
+import { oneLine } from "../base/text/sentences.js";
+import { inert, print, showStatus, styled, warn } from "./output.js";
 import { percent, WORK } from "./progress.js";
 
 const NEAREST_CHARACTERS = 200;

@@ -1,4 +1,5 @@
 import { styleText } from "node:util";
+import { oneLine } from "../base/text/sentences.js";
 
 /** Documents and models must not steer the terminal, so their control characters are shown instead of sent. */
 export const inert = (text: string): string => text.replace(/[^\P{Cc}\n\t]/gu, "\ufffd");
@@ -17,8 +18,6 @@ export function showStatus(line: string): void {
   if (process.stderr.isTTY)
     process.stderr.write(`\r\x1b[K${line && `\x1b[?7l${oneLine(inert(line))}\x1b[?7h`}`);
 }
-
-export const oneLine = (text: string): string => text.replace(/\s+/g, " ");
 
 export const count = (amount: number, thing: string): string =>
   `${amount.toLocaleString("en")} ${thing}${amount === 1 ? "" : "s"}`;

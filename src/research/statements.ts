@@ -4,8 +4,8 @@ import { closestSentences } from "../agent/citations/closest.js";
 import { isHead, type Span, spansOf } from "../agent/citations/spans.js";
 import { termsOf } from "../agent/citations/terms.js";
 import type { Piece } from "../agent/evidence.js";
+import { oneLine } from "../base/text/sentences.js";
 import type { Statement } from "./research.js";
-import { oneLine } from "./roles/role.js";
 import { bearsOn, shareIn, withoutRepeats } from "./wording.js";
 
 /** Fewer make a label or a scrap. */

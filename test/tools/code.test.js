@@ -113,6 +113,10 @@ test.each([
     "18,924",
     true,
   ],
+  ["small, and printed in a string", 'table("sales.csv"); print("Yearly rent: 7")', "7", false],
+  ["small, and printed by itself", 'table("sales.csv"); print("Yearly rent", 7)', "7", false],
+  ["small, and only assigned", 'table("sales.csv"); const rent = 7; rent', "7", false],
+  ["small, and computed in a template", '`Yearly rent: ${table("sales.csv").slice(0, 7).length}`', "7", true],
   ["a count that is also in the code", 'table("sales.csv").slice(0, 2).length', "2", true],
 ])("whether a figure is supported that is %s", async (_, text, figure, supported) => {
   const { use } = await agentWithUser({ files: { ...DOCUMENTS, "sales.csv": SALES } });
@@ -210,6 +214,12 @@ test("a column of text decides as a whole what its numbers are", async () => {
     ["上海", "20000", 3.5, null, 7],
   ]);
   expect(await recordsOf("Amount\n5\n6")).toMatchObject({ columns: ["Amount"], rows: [[5], [6]] });
+});
+
+test("a table that was saved with its Markdown fence has no more rows for it", async () => {
+  const table = "Item,Price\npen,2\nink,5";
+  const { columns, rows } = await recordsOf(table);
+  expect(await recordsOf(`\`\`\`csv\n${table}\n\`\`\`\n`)).toMatchObject({ columns, rows, span: [3, 4] });
 });
 
 test("amounts come back as they were written, in either style", async () => {

@@ -22,3 +22,5 @@ export function splitSentences(text: string): string[] {
   if (start < text.length) sentences.push(text.slice(start));
   return sentences;
 }
+
+export const oneLine = (text: string): string => text.replace(/\s+/g, " ").trim();

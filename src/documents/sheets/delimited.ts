@@ -3,6 +3,8 @@ import type { Document } from "../document.js";
 import { type Grid, sheetTables } from "./sheet-tables.js";
 
 const DELIMITERS = ["\t", ";", ",", "|"];
+/** Left around a table that was copied from a chat. */
+const FENCE = /^```\w*$/gm;
 const SAMPLE_LENGTH = 64 * 1024;
 
 /** How many rows the delimiter cuts to one width. Papa Parse's own guess is thrown by titles and decimal commas. */
@@ -20,7 +22,7 @@ export const readDelimited = (source: string): Document => ({
 
 export function delimitedGrid(source: string): Grid {
   const [declaration = "", declared] = /^sep=(.)\n/i.exec(source) ?? [];
-  const text = source.slice(declaration.length);
+  const text = source.slice(declaration.length).replace(FENCE, "");
   const scores = DELIMITERS.map((delimiter) => evenRows(text, delimiter));
   const delimiter = declared ?? DELIMITERS[scores.indexOf(Math.max(...scores))]!;
   const { data, errors } = Papa.parse<string[]>(text, { delimiter, newline: "\n" });

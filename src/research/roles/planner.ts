@@ -5,6 +5,7 @@ import { clipped } from "../../agent/loop/budget.js";
 import type { ModelRun } from "../../agent/loop/model-call.js";
 import { inLanguageOf } from "../../agent/prompt.js";
 import type { NamedFile, Reading } from "../../agent/reading.js";
+import { oneLine } from "../../base/text/sentences.js";
 import { linesOfBlock } from "../../documents/document.js";
 import type { Store } from "../../store/store.js";
 import { storedDocument } from "../../store/stored-document.js";
@@ -13,7 +14,7 @@ import type { Heading, Statement } from "../research.js";
 import { extracts } from "../statements.js";
 import { subjectOf, withoutRepeats } from "../wording.js";
 import { comparedFiles } from "./researcher.js";
-import { consultFor, oneLine, type Work } from "./role.js";
+import { consultFor, type Work } from "./role.js";
 
 const SURVEYED = 8;
 const GLIMPSE_TOKENS = 60;

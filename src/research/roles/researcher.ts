@@ -9,8 +9,9 @@ import { runLoop } from "../../agent/loop/loop.js";
 import type { ModelRun } from "../../agent/loop/model-call.js";
 import { inLanguageOf } from "../../agent/prompt.js";
 import type { NamedFile, Reading } from "../../agent/reading.js";
+import { oneLine } from "../../base/text/sentences.js";
 import { repeats, shareIn, wordsLacking } from "../wording.js";
-import { consultFor, oneLine, type Work } from "./role.js";
+import { consultFor, type Work } from "./role.js";
 
 export interface Inquiry {
   question: string;

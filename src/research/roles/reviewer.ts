@@ -6,8 +6,8 @@ import type { Span } from "../../agent/citations/spans.js";
 import { differingDenial } from "../../agent/citations/negation.js";
 import { termsOf } from "../../agent/citations/terms.js";
 import type { Piece } from "../../agent/evidence.js";
+import { oneLine } from "../../base/text/sentences.js";
 import { shareIn } from "../wording.js";
-import { oneLine } from "./role.js";
 
 /** A sentence of a draft, as the reviewer found it. */
 export interface Checked {

@@ -47,5 +47,3 @@ export async function consultFor(run: ModelRun, reply: z.ZodType, request: Reque
   const { prose } = await consult(run, { ...request, schema: z.toJSONSchema(reply) });
   return looseJson(prose);
 }
-
-export const oneLine = (text: string): string => text.replace(/\s+/g, " ").trim();

@@ -1,13 +1,13 @@
 import type { ModelRun } from "../../agent/loop/model-call.js";
 import { inLanguageOf } from "../../agent/prompt.js";
 import { isRefusal, mayRefuse } from "../../agent/question/refusal.js";
-import { splitSentences } from "../../base/text/sentences.js";
+import { oneLine, splitSentences } from "../../base/text/sentences.js";
 import type { Statement } from "../research.js";
 import { quotationOf, statementOf } from "../statements.js";
 import { bearsOn, shareIn, withoutRepeats } from "../wording.js";
 import type { Dossier } from "./researcher.js";
 import { type Checked, Reviewer } from "./reviewer.js";
-import { consult, oneLine, type Request } from "./role.js";
+import { consult, type Request } from "./role.js";
 
 /** A section of a report, or a direct answer such as a table's cell. */
 export type Form = "section" | "answer";

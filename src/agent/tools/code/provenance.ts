@@ -20,6 +20,17 @@ const formsOf = ({ value, kind, text }: Figure) => [
 const isCommon = ({ value, kind, spelt }: Figure) =>
   spelt || (kind === "amount" && Number.isInteger(value) && (value <= 12 || value === 100));
 
+const STRING = /(["'`])(?:\\.|(?!\1)[^\\])*\1/g;
+/** All that is assigned, returned or printed, and no operand. */
+const BARE_VALUE = /(?<=(?:^|[:;]|[^=!<>+*/-]=|return|(?:print|log)\((?:[^()]*,)?) *)\d+(?= *(?:[,;)}]|$))/gm;
+
+/** The numbers that code writes out as they are. Any count starts from 0 or 1. */
+function statedIn(code: string): Set<number> {
+  const written = (code.match(STRING) ?? []).join(" ").replace(/\$\{[^}]*\}/g, " ");
+  const bare = (code.replace(STRING, '""').match(BARE_VALUE) ?? []).map(Number).filter((value) => value > 1);
+  return new Set([...literalsIn(written), ...bare]);
+}
+
 /** The numbers of the passages whose figures were copied into the code. */
 export function passagesCopiedInto(code: string, { pieces }: Evidence): number[] {
   const literals = literalsIn(code);
@@ -38,8 +49,9 @@ export function takesFigureFrom(code: string, text: string): boolean {
 
 /** A result without the figures that the code only prints. A year before another figure is a label, and stays. */
 export function computedPart(result: string, code: string): string {
-  const literals = literalsIn(code);
+  const [literals, stated] = [literalsIn(code), statedIn(code)];
   const isTyped = (figure: Figure, at: number, all: Figure[]) =>
-    literals.has(figure.value) && !isCommon(figure) && !(figure.kind === "year" && at < all.length - 1);
+    (isCommon(figure) ? stated : literals).has(figure.value) &&
+    !(figure.kind === "year" && at < all.length - 1);
   return result.replace(/.+/g, (line) => withoutFigures(line, figuresIn(line).filter(isTyped)));
 }
