@@ -18,11 +18,10 @@ export const GAP = "\n…\n";
 export type Stage = "keyword" | "section" | "vector" | "fused" | "reranked";
 
 /** Why a candidate was sent or dropped. */
-export type Outcome = "sent" | "trimmed" | "duplicate" | "weak" | "over-budget";
+export type Outcome = "sent" | "trimmed" | "duplicate" | "look-alike" | "weak" | "over-budget";
 
-/** Why a passage was ranked above or, for a bibliography or a look-alike, below what its words and meaning earned. */
-export type Preference =
-  "literal" | "named-source" | "named-page" | "focus" | "glossary" | "bibliography" | "look-alike";
+/** Why a passage was ranked above or, for a bibliography, below what its words and meaning earned. */
+export type Preference = "literal" | "named-source" | "named-page" | "focus" | "glossary" | "bibliography";
 
 export interface Candidate extends Passage {
   /** Ranks count from 1. A stage that did not see the passage is absent. */

@@ -16,10 +16,8 @@ export function signalsOf(
 ): Signals {
   const [best] = contenders;
   const leading = contenders.slice(0, LEADING);
-  // A look-alike does not answer, but it shows that the library has the subject.
-  const telling = contenders.filter(({ preferences }, rank) => rank < LEADING || preferences["look-alike"]);
   const highest = (field: "logit" | "cosine") =>
-    telling.flatMap((contender) => contender[field] ?? []).sort((a, b) => b - a)[0];
+    leading.flatMap((contender) => contender[field] ?? []).sort((a, b) => b - a)[0];
   const inDocument = leading.flatMap(({ content, keys }) => (content === best?.content ? keys : [])).join("");
   const inEvidence = keysOf(sent.flatMap(({ title, headings, text }) => [title, headings, text]).join("\n"));
   const implied = best && sources.meant.some(isFrom(best)) ? keysOf(sources.namingWords.join(" ")) : "";

@@ -56,8 +56,31 @@ test("a comparison draws on both contracts and not on the third, and the trace s
   expect(depositsIn(sent)).toBe("1400,1650");
   const setAside = turn
     .stepsOf("search")[0]
-    .result.candidates.filter(({ reasons }) => reasons.includes("look-alike"));
+    .result.candidates.filter(({ outcome }) => outcome === "look-alike");
   expect([...new Set(setAside.map(({ path }) => basename(path)))]).toEqual(["2.md"]);
+});
+
+test.each([
+  ["Who has the flat in York?|Which flats have a deposit?", "1150,1400,1650"],
+  ["What is the deposit in York?|And the others?", "1150,1400,1650"],
+  ["What is the deposit everywhere except York?", "1150,1400,1650"],
+  ["除了王建国，押金都是多少？", "5200,6200,8400"],
+])("%s draws on every contract", async (questions, deposits) => {
+  expect(depositsIn((await chat(questions)).sent)).toBe(deposits);
+});
+
+test("a contract that only mentions a name gives way to the one that is about it", async () => {
+  const files = { ...FILES, "2.md": FILES["2.md"].replace("Leeds.", "Leeds. The guarantor is Cy Marsh.") };
+  const { quoted } = await chat("Who has the flat in Leeds?|What is Cy Marsh's deposit?", files);
+  expect(depositsIn(quoted[0])).toBe("1650");
+});
+
+test("a year tells one edition from another", async () => {
+  const edition = (year, limit) =>
+    `# Travel\n\nThis edition is for ${year}. ${FORM}\n\n${filler(1)}\n\nThe hotel limit is ${limit} pounds.`;
+  const files = { "a.md": edition(2025, 120), "b.md": edition(2026, 145) };
+  const { quoted } = await chat("What is the hotel limit in 2025?|And in 2026?", files);
+  expect(quoted[0]).toBe("The hotel limit is 145 pounds.");
 });
 
 test("a name finds its contract's clause among more look-alikes than a search gathers", async () => {
@@ -82,6 +105,7 @@ test.each([
   ["What is Ed's salary?|And the start date?", "Ed Patel"],
   ["What is Dee's salary?|And Fay's?|When did she start?", "Fay Diaz"],
   ["What is Dee Wong's salary?|what about ed?", "Ed Patel"],
+  ["What is Ed's start date?|And the Salary?", "Ed Patel"],
   ["刘芳的月薪是多少？|部门呢？", "刘芳"],
   ["张伟的月薪是多少？|陈静呢？|她在哪个部门？", "陈静"],
 ])("in a table, %s quotes one row", async (questions, name) => {

@@ -117,6 +117,13 @@ test.each([
   ["small, and printed by itself", 'table("sales.csv"); print("Yearly rent", 7)', "7", false],
   ["small, and only assigned", 'table("sales.csv"); const rent = 7; rent', "7", false],
   ["small, and computed in a template", '`Yearly rent: ${table("sales.csv").slice(0, 7).length}`', "7", true],
+  [
+    "small, and also looked for",
+    'table("sales.csv").slice(0, 2).filter((row) => row.Region !== "2").length',
+    "2",
+    true,
+  ],
+  ["small, and also in a comment", "// Don't take over 5\ntable('sales.csv').slice(0, 5).length", "5", true],
   ["a count that is also in the code", 'table("sales.csv").slice(0, 2).length', "2", true],
 ])("whether a figure is supported that is %s", async (_, text, figure, supported) => {
   const { use } = await agentWithUser({ files: { ...DOCUMENTS, "sales.csv": SALES } });

@@ -1,5 +1,5 @@
 import type { Piece } from "../evidence.js";
-import { type Feature, gainOf, isHead, type Span, spansOf, termFeature } from "./spans.js";
+import { gainOf, isHead, type Span, spansOf, termFeature } from "./spans.js";
 import { termsOf } from "./terms.js";
 
 /** Of the closest sentence's score. */
@@ -25,7 +25,7 @@ export function closestSentences(pieces: Piece[], question: string, most: number
   const close = scored
     .filter(({ score }) => score >= scored[0]!.score * LEAST_SHARE)
     .map(({ span }) => span)
-    .filter((span, _, all) => !all.some((other) => isBetterRow(other, span, features)));
+    .filter((span, _, all) => !isOtherRow(span, all, terms));
   // A heading only names the subject, and the answer comes after it.
   const heading = close[0] && isHeading(close[0]) ? close[0] : undefined;
   const following = spans.filter(
@@ -38,16 +38,19 @@ export function closestSentences(pieces: Piece[], question: string, most: number
   const rest = body
     .filter((span) => !isHeading(span) && gainOf(span, unmet) && pathOf(span) === pathOf(close[0]!))
     .sort((a, b) => gainOf(b, unmet) - gainOf(a, unmet));
-  const telling = [...close, ...following, ...rest.slice(0, 1)].filter((span) => !isHeading(span));
+  const telling = [...close, ...rest.slice(0, 1), ...following].filter((span) => !isHeading(span));
   return distinct(telling.length ? telling : close).slice(0, most);
 }
 
-/** The rows of a table share its head's words, so one that lacks another's name or date is about something else. */
-const isBetterRow = (row: Span, other: Span, features: Feature[]) =>
-  row.piece.head !== "" &&
-  row.piece.head === other.piece.head &&
-  gainOf(row, features) > gainOf(other, features) &&
-  features.every(({ holders }) => holders.has(row) || !holders.has(other));
+/** Every row has its head's words. One with no more of the question is about something else, if another has more. */
+function isOtherRow({ piece, text }: Span, rows: Span[], terms: string[]): boolean {
+  const hasOwn = (row: string) => termsOf(row).some((term) => term.length > 1 && terms.includes(term));
+  return (
+    piece.head !== "" &&
+    !hasOwn(text) &&
+    rows.some((row) => row.piece.head === piece.head && hasOwn(row.text))
+  );
+}
 
 const pathOf = ({ piece }: Span) => piece.sources[0]?.passage.path;
 

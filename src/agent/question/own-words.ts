@@ -49,10 +49,11 @@ export const withoutNames = (question: string, names: string[]): string =>
 
 /** The question with the new name in place of its own, if just one of those is of the same kind. */
 function withName(question: string, own: Mention[], [name, ...others]: Mention[]): string | undefined {
-  const isMonth = ({ text }: Mention) => MONTHS.includes(text.toLowerCase());
+  const kindOf = ({ text }: Mention) =>
+    /^\d/.test(text) ? "year" : MONTHS.includes(text.toLowerCase()) ? "month" : "other";
   const [old, ...rivals] = own.filter(
     (each) =>
-      isMonth(each) === isMonth(name!) && (!name!.preposition || name!.preposition === each.preposition),
+      kindOf(each) === kindOf(name!) && (!name!.preposition || name!.preposition === each.preposition),
   );
   if (!old || rivals.length || others.length) return undefined;
   return question.slice(0, old.index) + name!.text + question.slice(old.index + old.text.length);

@@ -1,21 +1,17 @@
 import { splitSentences } from "../../base/text/sentences.js";
 import { Citer } from "../citations/citer.js";
-import { closestSentences } from "../citations/closest.js";
 import { libraryTools } from "../library-tools.js";
 import { runLoop } from "../loop/loop.js";
 import type { Recalled } from "../memory/memories.js";
 import { adviceFor, CONVERSATION_SYSTEM, openingOf, systemFor } from "../prompt.js";
-import { questionsOf } from "../question/follow-up.js";
-import { withoutNames } from "../question/own-words.js";
 import { isRefusal, mayRefuse } from "../question/refusal.js";
 import { withFewRows } from "../tools/code/sheets-note.js";
 import { converse } from "./conversation.js";
 import { searchFirst } from "./first-search.js";
 import { asMarkdown, phrasesFor } from "./phrases.js";
-import { quotationsOf } from "./quotations.js";
+import { quotationsOf, sentencesToQuote } from "./quotations.js";
 import { type Asking, type Reply, uncited } from "./reply.js";
 
-const QUOTED_SENTENCES = 3;
 const ABOUT_SELF = /\b(my|am i|do i|did i)\b|我/i;
 
 /**
@@ -53,13 +49,7 @@ export async function fromDocuments(
     if (!model?.info.tools && !hasExtraTools && !(reading.isOneFile && passages.length))
       return refuse("The search found nothing on the question's subject.");
   }
-  const quote = () => {
-    const own = questionsOf(input).at(-1)!;
-    // A name says where to look, and the sentence that answers need not repeat it.
-    const stressed = input.history.length ? withoutNames(own, reading.namesIn(own)) : "";
-    const closest = closestSentences(reading.evidence.pieces, queries.join("\n"), QUOTED_SENTENCES, stressed);
-    return quotationsOf(closest, question);
-  };
+  const quote = () => quotationsOf(sentencesToQuote(asking, queries), question);
   if (!model) return quote();
 
   const citer = new Citer(reading.evidence, [question, ...queries].join("\n"));

@@ -43,10 +43,15 @@ const UNRERANKED_DISCOUNT = 0.87;
 export function selectEvidence(store: Store, contenders: Contender[], plan: Plan, share: number): Selection {
   const outcomes = new Map<Contender, Outcome>();
   const isDuplicate = duplicateFinder();
+  // By document, since following may have added more of their passages.
+  const lookAlikes = new Set(
+    contenders.flatMap(({ content, isLookAlike }) => (isLookAlike ? content.id : [])),
+  );
   const considered: Contender[] = [];
   for (const [rank, contender] of contenders.entries()) {
-    if ((rank >= MOST_CONSIDERED && !contender.followed) || contender.preferences["look-alike"]) continue;
-    if (isDuplicate(contender)) outcomes.set(contender, "duplicate");
+    if (rank >= MOST_CONSIDERED && !contender.followed) continue;
+    if (lookAlikes.has(contender.content.id)) outcomes.set(contender, "look-alike");
+    else if (isDuplicate(contender)) outcomes.set(contender, "duplicate");
     else considered.push(contender);
   }
   const concepts = [...plan.subject, ...plan.related];

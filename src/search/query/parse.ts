@@ -22,6 +22,8 @@ export interface Query {
   isBare: boolean;
   literals: Literal[];
   asksForReferences: boolean;
+  /** It chooses among documents, or gathers from several: "which", "the others", "since March". */
+  spansDocuments: boolean;
   /** Pages or slides that it names. -1 is the last. */
   pages: number[];
 }
@@ -30,6 +32,8 @@ const MOST_CHARACTERS = 2000;
 const MOST_WORDS = 96;
 const MOST_LITERALS = 8;
 
+/** Not the one in "2019-nCoV". */
+export const YEAR = /(?<!\d)(?:19|20)\d\d(?!\d|-\p{L})/gu;
 const INSTRUCTION =
   /^(?:please )?(?:answer|reply|respond|round|format|give|return|write|express|keep|be)\b|\b(?:your|the) answer\b|^请?(?:用|以|简要|保留|回答)/i;
 const QUOTED = /"([^"]+)"|“([^”]+)”|「([^」]+)」|`([^`]+)`/g;
@@ -41,6 +45,8 @@ const CODE = /[a-zA-Z][-.#]?\d/;
 const PAGE = /\b(?:pages?|slides?|pp?\.)\s*\(?(\d{1,5})\b|第\s*(\d{1,5})\s*[页頁]/gi;
 const FIRST_PAGE = /\b(?:first|cover|front|title) (?:page|slide)\b|封面|第一[页頁]/i;
 const LAST_PAGE = /\b(?:last|final) (?:page|slide)\b|最[后後]一[页頁]/i;
+const SPANS_DOCUMENTS =
+  /\b(?:which|all|any\w*|each|every\w*|(?:an)?others?|else\w*|rest|both|except|besides|apart|than|since|before|after|until|between|from \S+ to|previous|next|earlier|later|last|first|most|least|(?:high|low|larg|small|bigg|cheap|long|short|earli|lat|new|old)est|average|altogether|overall|chang\w+|differ\w*|same)\b|哪[些个份家位]|[最各]|除了|所有|全部|其[他它余]|别的|另|还有|每[个份家位人]|以[来前后]|之[前后间]|从.+到|[一总]共|平均|变化|不同|区别|一样/i;
 
 /** Any text is a valid query. */
 export function parseQuery(text: string): Query {
@@ -56,6 +62,7 @@ export function parseQuery(text: string): Query {
     isBare: telling.length === all.length,
     literals: literalsOf(question),
     asksForReferences: /\b(?:cite[sd]?|citations?|references?|bibliograph)|参考文献|引用/i.test(question),
+    spansDocuments: SPANS_DOCUMENTS.test(question),
     pages: [
       ...Array.from(question.matchAll(PAGE), ([, western, chinese]) => Number(western ?? chinese)),
       ...(FIRST_PAGE.test(question) ? [1] : []),

@@ -4,7 +4,7 @@ import { isUnspaced } from "../../base/text/words.js";
 import { includes, sizeOf } from "../../store/id-ranges.js";
 import { LONG_DOCUMENT_PASSAGES, type NamedFile } from "../../store/names.js";
 import type { Store } from "../../store/store.js";
-import type { Query } from "./parse.js";
+import { type Query, YEAR } from "./parse.js";
 
 /** The documents that a question names. */
 export interface Sources {
@@ -14,6 +14,8 @@ export interface Sources {
   meant: { contentId: number; path?: string }[];
   /** The question's words that do that naming. */
   namingWords: string[];
+  /** They were only told from their look-alikes, so the answer may go on in a document of another kind. */
+  leadsOn?: boolean;
 }
 
 /** A word, or two that stand together: "Best Buy" may be BESTBUY in a file's name. */
@@ -21,8 +23,6 @@ type Name = string[];
 
 const MOST_FILES = 60;
 const MOST_FILES_WITH_A_WORD = 10_000;
-/** Not the one in "2019-nCoV". */
-const YEAR = /(?<!\d)(?:19|20)\d\d(?!\d|-\p{L})/gu;
 /** A word names the documents that are called by it only if this share of its uses is inside them. */
 const LEAST_SHARE_OF_USES = 0.5;
 /** A word that is merely in a title or on a cover must also be used this often. */

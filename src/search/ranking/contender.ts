@@ -26,6 +26,8 @@ export interface Contender {
   score: number;
   /** The probability that it is the other half of an answer which a better passage begins. */
   followed?: number;
+  /** Its document only looks like the one that is asked about. */
+  isLookAlike?: boolean;
   /** Found by following, after the ranking. Its score only puts it last. */
   unranked?: boolean;
 }

@@ -37,7 +37,7 @@ export function follow(store: Store, contenders: Contender[], plan: Plan): void 
     if (first && first !== best) first.followed = Math.exp((first.score - best.score) / 4) / 2;
   }
   // One that names its sources is not about any others.
-  if (plan.sources.meant.length) return;
+  if (plan.sources.meant.length && !plan.sources.leadsOn) return;
   for (const lead of contenders.slice(0, LEADS)) followLead(store, contenders, plan, lead);
 }
 

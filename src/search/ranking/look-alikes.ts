@@ -1,7 +1,9 @@
 // A contract names its flat once, and words its clauses much as every other contract does.
 // So the passage that matches a question best may be the right clause of the wrong document.
+import { functionWords } from "../../base/text/function-words.js";
+import { isUnspaced } from "../../base/text/words.js";
 import type { Store } from "../../store/store.js";
-import { coverage, keysOf } from "../query/concepts.js";
+import { type Concept, coverage, keysOf } from "../query/concepts.js";
 import { bestFirst, type Contender, isFrom } from "./contender.js";
 import { lacks, type Plan } from "./plan.js";
 
@@ -10,70 +12,101 @@ const MOST_PICKED = 5;
 const OPENING_PASSAGES = 3;
 /** Of the pairs of words in their openings. Documents that share so many were made from one form. */
 const LEAST_SHARED = 0.4;
-/** Of what a look-alike has of the question. With less, the document that is asked about has no such clause. */
-const LEAST_SUPPLIED = 1 / 3;
-/** Log-odds. More than the reranker gives one wording of a clause over another. */
-const LOOK_ALIKE = -12;
+/** They name the kind of answer and not its subject, so one wording of a clause has them and another not. */
+const MEASURES = keysOf(
+  "amount period length duration date price cost sum value size number 金额 数额 期限 日期 时间 价格",
+);
+/** Log-odds. */
+const LEAD = 1;
+
+/** What the contenders show of one document. */
+interface Glimpse {
+  contentId: number;
+  /** Of its sentences, in reading order. */
+  keys: string[];
+  names: Concept[];
+}
 
 /** The plan, narrowed to the documents that hold the question's names, if a look-alike without them competes. */
 export function pickedByName(store: Store, plan: Plan, contenders: Contender[]): Plan | undefined {
-  const { names, sources, subject } = plan;
+  const { names, sources, subject, focus } = plan;
   const rest = subject.filter((concept) => !names.includes(concept));
-  if (!names.length || !rest.length || sources.meant.length) return undefined;
-  // One character of a Chinese name is in many words.
-  const telling = names.filter(({ word }) => word.length > 1);
-  const documents = [...new Set(contenders.slice(0, LEADING).map(({ content }) => content.id))].map(
-    (contentId) => {
-      const keys = contenders.flatMap(({ content, keys }) => (content.id === contentId ? keys : [])).join("");
-      return { contentId, keys, names: telling.filter(({ key }) => keys.includes(key)) };
-    },
-  );
-  type Document = (typeof documents)[number];
-  const isAlike = likenessTest(store);
-  const outdoes = (owner: Document, rival: Document) =>
+  if (!names.length || !rest.length || sources.meant.length || plan.query.spansDocuments) return undefined;
+  const documents = glimpsesOf(contenders, names.filter(tellsApart));
+  const isAlike = likenessTest(store, plan);
+  const outdoes = (owner: Glimpse, rival: Glimpse) =>
     owner.names.length > rival.names.length &&
     rival.names.every((name) => owner.names.includes(name)) &&
-    coverage(rival.keys, rest) > 0 &&
+    coverage(rival.keys.join(""), rest) > 0 &&
     isAlike(owner.contentId, rival.contentId) &&
     owner.names.some((name) => lacks(store, rival.contentId, name));
-  const owners = documents.filter((owner) => documents.some((rival) => outdoes(owner, rival)));
-  const picked = owners.filter((owner) => !owners.some((other) => outdoes(other, owner)));
+  const holders = documents.filter((owner) => documents.some((rival) => outdoes(owner, rival)));
+  const owners = holders.filter((owner) => !holders.some((other) => outdoes(other, owner)));
+  // A form says early whom it is about. Later on it only mentions others.
+  const placeIn = ({ keys }: Glimpse, { key }: Concept) =>
+    keys.findIndex((sentence) => sentence.includes(key));
+  const picked = owners.filter((owner) =>
+    owner.names.some((name) =>
+      owners.every((other) => !other.names.includes(name) || placeIn(owner, name) <= placeIn(other, name)),
+    ),
+  );
   if (!picked.length || picked.length > MOST_PICKED) return undefined;
   const meant = picked.map(({ contentId }) => ({ contentId }));
   return {
     ...plan,
     subject: rest,
-    sources: { ...sources, meant, namingWords: names.map(({ word }) => word) },
+    sources: { ...sources, meant, namingWords: names.map(({ word }) => word), leadsOn: true },
+    focus: meant.find(({ contentId }) => contentId === focus?.contentId),
   };
 }
 
-/** Keeps out of the evidence the documents that only look like those which the question or the chat is about. */
-export function setAsideLookAlikes(store: Store, plan: Plan, contenders: Contender[]): void {
-  const wanted = plan.focus ? [plan.focus] : plan.sources.meant;
-  const own = contenders.filter((contender) => wanted.some(isFrom(contender)));
-  if (!own.length || wanted.length > MOST_PICKED) return;
-  const isAlike = likenessTest(store);
-  const isLookAlike = ({ content }: Contender) =>
-    wanted.some(({ contentId }) => isAlike(contentId, content.id));
-  const others = contenders.filter((contender) => !own.includes(contender));
-  const first = others.slice(0, LEADING).find(isLookAlike);
-  if (!first) return;
-  const matched = plan.subject.filter(({ key }) => first.keys.includes(key));
-  const hasClause = !matched.length || own.some(({ keys }) => coverage(keys, matched) >= LEAST_SUPPLIED);
-  if (!hasClause && !plan.names.some((name) => lacks(store, first.content.id, name))) return;
+function glimpsesOf(contenders: Contender[], names: Concept[]): Glimpse[] {
+  const inOrder = contenders.toSorted((a, b) => a.passage.id - b.passage.id);
+  return [...new Set(contenders.slice(0, LEADING).map(({ content }) => content.id))].map((contentId) => {
+    const own = inOrder.filter(({ content }) => content.id === contentId);
+    const keys = [keysOf(own[0]!.passage.context), ...own.flatMap(({ sentenceKeys }) => sentenceKeys)];
+    return { contentId, keys, names: names.filter(({ key }) => keys.some((each) => each.includes(key))) };
+  });
+}
 
-  // The clause that was asked for is as good an answer as its look-alike seemed.
-  const behind = hasClause ? Math.max(0, first.score - own[0]!.score) : 0;
+/**
+ * Marks the passages of documents that only look like those which the question or the chat is about, and puts the
+ * right clause ahead of them. One that has a word of the question which those lack may be meant after all.
+ */
+export function setAsideLookAlikes(store: Store, plan: Plan, contenders: Contender[]): void {
+  const { sources, focus, names, concepts, query } = plan;
+  const wanted = names.length || !focus ? sources.meant : [focus];
+  const own = contenders.filter((contender) => wanted.some(isFrom(contender)));
+  if (!own.length || wanted.length > MOST_PICKED || query.spansDocuments) return;
+  const isAlike = likenessTest(store, plan);
+  const lacking = concepts.filter(
+    (concept) => tellsApart(concept) && wanted.every(({ contentId }) => lacks(store, contentId, concept)),
+  );
+  const others = contenders.filter((contender) => !own.includes(contender));
+  const isLookAlike = ({ content: { id } }: Contender) =>
+    wanted.some(({ contentId }) => isAlike(contentId, id)) &&
+    lacking.every((concept) => lacks(store, id, concept)) &&
+    (!names.length || names.some((name) => lacks(store, id, name)));
+  const first = others.slice(0, LEADING).find(isLookAlike);
+  // A question of several words, which another answers better, may have moved on to it.
+  const mayHaveMoved = !sources.meant.length && concepts.filter(tellsApart).length > 1;
+  if (!first || (mayHaveMoved && first.score > own[0]!.score)) return;
+
+  const behind = Math.max(0, first.score + LEAD - own[0]!.score);
   for (const contender of own) contender.score += behind;
-  for (const contender of others.filter(isLookAlike)) {
-    contender.preferences["look-alike"] = LOOK_ALIKE;
-    contender.score += LOOK_ALIKE;
-  }
+  for (const contender of others) contender.isLookAlike = isLookAlike(contender);
   contenders.sort(bestFirst);
 }
 
-/** Returns a test of whether two documents open alike. It reads each once. */
-function likenessTest({ contents }: Store): (a: number, b: number) => boolean {
+/** In Chinese, one character says too little, and so does a pair that runs into a function word. */
+const tellsApart = ({ word, key, count }: Concept) =>
+  count > 0 &&
+  !MEASURES.includes(key) &&
+  (!isUnspaced(word) || (word.length > 1 && ![...word].some((each) => functionWords.get("zh")!.has(each))));
+
+/** Returns a test of whether a document only looks like the wanted one: it opens alike, and was not asked for by title. */
+function likenessTest({ contents }: Store, { sources }: Plan): (wanted: number, other: number) => boolean {
+  const isSpelled = (id: number) => sources.spelled.some(({ contentId }) => contentId === id);
   const openings = new Map<number, Set<string>>();
   const openingOf = (contentId: number) => {
     if (!openings.has(contentId)) {
@@ -84,6 +117,7 @@ function likenessTest({ contents }: Store): (a: number, b: number) => boolean {
     return openings.get(contentId)!;
   };
   return (a, b) => {
+    if (isSpelled(b) && !isSpelled(a)) return false;
     const [one, other] = [openingOf(a), openingOf(b)];
     return [...one].filter((pair) => other.has(pair)).length >= LEAST_SHARED * Math.min(one.size, other.size);
   };

@@ -20,14 +20,21 @@ const formsOf = ({ value, kind, text }: Figure) => [
 const isCommon = ({ value, kind, spelt }: Figure) =>
   spelt || (kind === "amount" && Number.isInteger(value) && (value <= 12 || value === 100));
 
-const STRING = /(["'`])(?:\\.|(?!\1)[^\\])*\1/g;
+const STRING_OR_COMMENT = /\/\/.*|\/\*[^]*?\*\/|(["'`])(?:\\.|(?!\1)[^\\])*\1/g;
 /** All that is assigned, returned or printed, and no operand. */
 const BARE_VALUE = /(?<=(?:^|[:;]|[^=!<>+*/-]=|return|(?:print|log)\((?:[^()]*,)?) *)\d+(?= *(?:[,;)}]|$))/gm;
 
-/** The numbers that code writes out as they are. Any count starts from 0 or 1. */
+/** The numbers that code writes out as they are, and not in a string that it only looks for. Any count starts from 0 or 1. */
 function statedIn(code: string): Set<number> {
-  const written = (code.match(STRING) ?? []).join(" ").replace(/\$\{[^}]*\}/g, " ");
-  const bare = (code.replace(STRING, '""').match(BARE_VALUE) ?? []).map(Number).filter((value) => value > 1);
+  const written = [...code.matchAll(STRING_OR_COMMENT)]
+    .filter(
+      ({ 1: quote, index }) => quote && !/(?:[=!]=|\[|(?:includes|With)\() *$/.test(code.slice(0, index)),
+    )
+    .map(([text]) => text.replace(/\$\{[^}]*\}/g, " "))
+    .join(" ");
+  const bare = (code.replace(STRING_OR_COMMENT, " ").match(BARE_VALUE) ?? [])
+    .map(Number)
+    .filter((value) => value > 1);
   return new Set([...literalsIn(written), ...bare]);
 }
 
