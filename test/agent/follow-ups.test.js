@@ -33,6 +33,10 @@ test.each([
   ["Who is Ada King?|And Bo?|Is he paid?", ["Is he paid?", "Who is Bo? Is he paid?"]],
   ["What did Ada sell in March?|And in April?|And Bo?", ["What did Bo sell in April?"]],
   ["What did Ada sell in Leeds?|And in York?", ["What did Ada sell in York?"]],
+  [
+    "What did Ada sell in March?|More than April?",
+    ["More than April?", "What did Ada sell in March? More than April?"],
+  ],
   ["What did Ada pay Bo?|And Cy?", ["And Cy?", "What did Ada pay Bo? And Cy?"]],
   ["What is Ada's wage?|And her age?|And Bo's?", ["What is Bo's wage? And her age?"]],
   ["Who is Ada King?|Did she meet Bo?", ["Did she meet Bo?", "Who is Ada King? Did she meet Bo?"]],

@@ -38,12 +38,12 @@ test.each([
   ["What is the deposit amount in Bristol?", "1400"],
   ["what is the deposit amount in york?", "1650"],
   ["Ada's deposit amount?", "1400"],
-  ["Who has the flat in York?|What is the deposit amount?", "1650"],
+  ["Who has the flat in York?|And the deposit amount?", "1650"],
   ["What is the deposit in Leeds?|what about bristol?", "1400"],
   ["What is the deposit in Leeds?|And Cy's?", "1650"],
   ["杭州的押金是多少？", "8400"],
   ["歐陽鋒的押金是多少？", "5200"],
-  ["佛山的房屋是谁租的？|押金是多少？", "5200"],
+  ["佛山的房屋是谁租的？|押金呢？", "5200"],
   ["成都的押金是多少？|那王建国呢？", "8400"],
   ["成都的押金是多少？|佛山的呢？", "5200"],
 ])("among contracts made from one form, %s is answered from one alone", async (questions, deposit) => {
@@ -64,9 +64,17 @@ test.each([
   ["Who has the flat in York?|Which flats have a deposit?", "1150,1400,1650"],
   ["What is the deposit in York?|And the others?", "1150,1400,1650"],
   ["What is the deposit everywhere except York?", "1150,1400,1650"],
+  ["What is the deposit in York?|What are the deposits?", "1150,1400,1650"],
+  ["谁的押金比王建国少？", "5200,6200,8400"],
   ["除了王建国，押金都是多少？", "5200,6200,8400"],
 ])("%s draws on every contract", async (questions, deposits) => {
   expect(depositsIn((await chat(questions)).sent)).toBe(deposits);
+});
+
+test("a full question leads with the chat's contract, though another words the clause more like it", async () => {
+  const { turn, quoted } = await chat("Who has the flat in York?|What is the deposit amount?");
+  expect(depositsIn(quoted[0])).toBe("1650");
+  expect(depositsIn(turn.stepsOf("search")[0].result.passages[0].text)).toBe("1650");
 });
 
 test("a contract that only mentions a name gives way to the one that is about it", async () => {

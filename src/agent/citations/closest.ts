@@ -55,7 +55,7 @@ function isOtherRow({ piece, text }: Span, rows: Span[], terms: string[]): boole
 const pathOf = ({ piece }: Span) => piece.sources[0]?.passage.path;
 
 /** Two searches can bring stretches of a file that overlap. */
-function distinct(spans: Span[]): Span[] {
+export function distinct(spans: Span[]): Span[] {
   const keys = spans.map((span) => `${pathOf(span)}\n${span.text}`);
   return spans.filter((_, i) => keys.indexOf(keys[i]!) === i);
 }

@@ -1,9 +1,9 @@
 import { isUnspaced } from "../../base/text/words.js";
+import { CARRIES_ON } from "../../search/query/parse.js";
 import type { SearchResult } from "../../search/result.js";
 import type { TraceInput } from "../../traces/trace.js";
 import { seamsOf, shareKnown, termsOf } from "../citations/terms.js";
 
-export const CARRIES_ON = /^(and|but|what about|how about)\b|呢[?？]?$/i;
 export const POINTS_BACK =
   /\b(it|its|they|them|their|he|she|his|her|him|this|that|these|those|there|then|same)\b|[它他她其该此这那]/i;
 const ASKS_FOR_MORE =

@@ -1,7 +1,8 @@
 // What is searched for a follow-up that no model has rewritten.
+import { CARRIES_ON, parseQuery } from "../../search/query/parse.js";
 import type { TraceInput } from "../../traces/trace.js";
 import { MONTHS } from "../citations/names.js";
-import { CARRIES_ON, leansOnChat, POINTS_BACK, questionsOf, substanceOf } from "./follow-up.js";
+import { leansOnChat, POINTS_BACK, questionsOf, substanceOf } from "./follow-up.js";
 
 type NamesIn = (question: string) => string[];
 
@@ -24,7 +25,8 @@ export function ownWords(input: TraceInput, namesIn: NamesIn): string[] {
   for (const question of later) {
     const names = namesIn(question);
     const carriesOn = CARRIES_ON.test(question);
-    const renames = names.length > 0 && (carriesOn || !POINTS_BACK.test(question));
+    const needsOldName = parseQuery(question).spansDocuments || (!carriesOn && POINTS_BACK.test(question));
+    const renames = names.length > 0 && !needsOldName;
     const saysMore = substanceOf(withoutNames(question, names)).length > 0;
     const renamed = renames
       ? withName(full, mentionsIn(full, namesIn(full)), mentionsIn(question, names))
@@ -45,7 +47,7 @@ export function ownWords(input: TraceInput, namesIn: NamesIn): string[] {
 }
 
 export const withoutNames = (question: string, names: string[]): string =>
-  names.reduce((text, name) => text.replace(name, " "), question);
+  names.reduce((text, name) => text.replace(new RegExp(`${name}年?`), " "), question);
 
 /** The question with the new name in place of its own, if just one of those is of the same kind. */
 function withName(question: string, own: Mention[], [name, ...others]: Mention[]): string | undefined {

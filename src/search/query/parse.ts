@@ -46,7 +46,9 @@ const PAGE = /\b(?:pages?|slides?|pp?\.)\s*\(?(\d{1,5})\b|第\s*(\d{1,5})\s*[页
 const FIRST_PAGE = /\b(?:first|cover|front|title) (?:page|slide)\b|封面|第一[页頁]/i;
 const LAST_PAGE = /\b(?:last|final) (?:page|slide)\b|最[后後]一[页頁]/i;
 const SPANS_DOCUMENTS =
-  /\b(?:which|all|any\w*|each|every\w*|(?:an)?others?|else\w*|rest|both|except|besides|apart|than|since|before|after|until|between|from \S+ to|previous|next|earlier|later|last|first|most|least|(?:high|low|larg|small|bigg|cheap|long|short|earli|lat|new|old)est|average|altogether|overall|chang\w+|differ\w*|same)\b|哪[些个份家位]|[最各]|除了|所有|全部|其[他它余]|别的|另|还有|每[个份家位人]|以[来前后]|之[前后间]|从.+到|[一总]共|平均|变化|不同|区别|一样/i;
+  /\b(?:which|all|any\w*|each|every\w*|(?:an)?others?|else\w*|rest|both|except|besides|apart|than|since|before|after|until|between|from \S+ to|previous|next|earlier|later|last|first|most|least|(?:high|low|larg|small|bigg|cheap|long|short|earli|lat|new|old)est|average|altogether|combined|so far|whose|overall|chang\w+|differ\w*|same)\b|哪[些个份家位]|[最各比]|谁的|除了|所有|全部|其[他它余]|别的|另|还有|每[个份家位人]|以[来前后]|之[前后间]|从.+到|[一总]共|平均|变化|不同|区别|一样/i;
+/** A follow-up that goes on with the question before it. */
+export const CARRIES_ON = /^(and|but|what about|how about)\b|呢[?？]?$/i;
 
 /** Any text is a valid query. */
 export function parseQuery(text: string): Query {

@@ -4,6 +4,7 @@ import { functionWords } from "../../base/text/function-words.js";
 import { isUnspaced } from "../../base/text/words.js";
 import type { Store } from "../../store/store.js";
 import { type Concept, coverage, keysOf } from "../query/concepts.js";
+import { CARRIES_ON } from "../query/parse.js";
 import { bestFirst, type Contender, isFrom } from "./contender.js";
 import { lacks, type Plan } from "./plan.js";
 
@@ -94,8 +95,10 @@ export function setAsideLookAlikes(store: Store, plan: Plan, contenders: Contend
 
   const behind = Math.max(0, first.score + LEAD - own[0]!.score);
   for (const contender of own) contender.score += behind;
-  for (const contender of others) contender.isLookAlike = isLookAlike(contender);
   contenders.sort(bestFirst);
+  // "What are the totals?" may be about them all, whichever the chat cited last.
+  if (sources.meant.length || CARRIES_ON.test(query.question))
+    for (const contender of others) contender.isLookAlike = isLookAlike(contender);
 }
 
 /** In Chinese, one character says too little, and so does a pair that runs into a function word. */
