@@ -7,6 +7,7 @@ import { type Query, YEAR } from "./parse.js";
 
 /** How many of the passages that hold a word are read, to see how they write it. */
 const SAMPLED = 3;
+const CASED_WORD = /\p{LC}{2,}/gu;
 const DOUBLE_SURNAME = /^(?:欧阳|司马|上官|诸葛|司徒|皇甫|夏侯|令狐|慕容)/;
 const PART_OF_A_NAME = `(?![${GRAMMAR}])\\p{Script=Han}`;
 const CHINESE_RUN = new RegExp(`^(?:${PART_OF_A_NAME}){2,6}`, "u");
@@ -25,8 +26,8 @@ export function namesInQuestion(store: Store, query: Query): string[] {
     const word = fold(name.split("-")[0]!);
     return query.words.includes(word) && !isColumn(word);
   });
-  const unmarked = (capitalised.length ? [] : (query.question.match(/\p{LC}{2,}/gu) ?? [])).filter(
-    (word) => query.words.includes(fold(word)) && isWrittenAsName(word, usesOf(fold(word))),
+  const unmarked = (capitalised.length ? [] : (query.question.match(CASED_WORD) ?? [])).filter(
+    (word) => query.words.includes(fold(word)) && isWrittenAsName(fold(word), usesOf(fold(word))),
   );
   return [
     ...capitalised,
@@ -44,13 +45,14 @@ export function spelling(names: string[], concepts: Concept[]): Concept[] {
 
 /** Always with a capital, and not only as a heading, at a sentence's start or as a contract's "the Tenant". */
 function isWrittenAsName(word: string, texts: string[]): boolean {
-  const uses = texts.flatMap((text) =>
-    [...text.matchAll(new RegExp(`(?<!\\p{L})${word}(?!\\p{L})`, "giu"))].map(({ 0: use, index }) => ({
+  const text = texts.join("\n");
+  const uses = [...text.matchAll(CASED_WORD)]
+    .filter(([use]) => use.length === word.length && fold(use) === word)
+    .map(({ 0: use, index }) => ({
       use,
       before: text.slice(0, index),
       after: text.slice(index + use.length),
-    })),
-  );
+    }));
   return (
     uses.every(({ use, before }) => /^\p{Lu}/u.test(use) && !/\b(?:the|an?|this) $/i.test(before)) &&
     uses.some(
