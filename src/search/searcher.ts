@@ -55,10 +55,13 @@ export class Searcher {
     const { store } = this.parts;
     const startedAt = performance.now();
     const report: Report = { timings: {}, notices: [] };
+    const spaceId = store.vectors.servingSpace()?.id;
     const asked = await timed(report, "keyword", () => planSearch(store, request));
     const { plan, contenders } = asked.query.question
       ? await this.rank(asked, request, report)
       : { plan: asked, contenders: [] };
+    // A rebuild that ended meanwhile has deleted the vectors that were being searched.
+    if (store.vectors.servingSpace()?.id !== spaceId) return this.search(request);
 
     const presenter = new Presenter(store, plan, contenders);
     const { passages, outcomes } = await timed(report, "evidence", () => {

@@ -1,6 +1,6 @@
 import { copyFileSync, renameSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { filesWith, prose, withStore } from "../support/ingest.js";
 import { libraryOf, writeFiles } from "../support/library.js";
 import { HASHED, hashingOllama } from "../support/local-server.js";
@@ -64,4 +64,23 @@ test("an embedder that is not installed is named with its cure", async () => {
   await hashingOllama();
   const { report } = await libraryOf({ "a.txt": "Alpha." }, { ...HASHED, embedder: "ollama:absent" });
   expect(report.notices).toEqual([expect.stringContaining('run "ollama pull absent"')]);
+});
+
+test("a search that a rebuild overtakes is made again with the new vectors", async () => {
+  const ollama = await hashingOllama();
+  const { lectern } = await libraryOf({ "a.txt": "Alpha." }, HASHED);
+  // The rebuild runs to its end while the question is on its way to the embedder.
+  const send = fetch;
+  const spy = vi.spyOn(globalThis, "fetch").mockImplementation(async (url, init) => {
+    if (!String(url).endsWith("/api/embed")) return send(url, init);
+    spy.mockRestore();
+    ollama.digest = "second";
+    await lectern.call("sync", {});
+    return send(url, init);
+  });
+  onTestFinished(() => spy.mockRestore());
+  expect(await lectern.call("search", { query: "omega" })).toMatchObject({
+    passages: [{ text: "Alpha." }],
+    notices: [],
+  });
 });
