@@ -8,7 +8,7 @@ import { bytesIn, type Engine, LECTERN, run } from "./processes.js";
 import { figure, type Figures, median, printTable } from "./table.js";
 
 /** Prompts vary so much in length that fewer give only a rough median. */
-const QUESTIONS = 80;
+const QUESTIONS = 60;
 
 /** Indexes and searches one data set with Lectern and then with the other engine, from cold starts. Given a model, each also answers. */
 export async function sideBySide(work: string, set: string, model?: string, other?: Engine): Promise<void> {
