@@ -60,8 +60,11 @@ export class Evidence {
     });
   }
 
-  /** For one prompt: each passage less the sentences that one before it has. Rows keep their table's head. */
-  withoutRepeats(all: Numbered[]): Numbered[] {
+  /**
+   * For one prompt: each passage less what it shares with one before it. Rows keep their table's head, and a sentence
+   * that the document itself repeats nearby stays. `textOf` gives the text of stored passages.
+   */
+  withoutRepeats(all: Numbered[], textOf: (ids: number[]) => string): Numbered[] {
     return all.flatMap((numbered, i) => {
       const { passage } = numbered;
       const earlier = all.slice(0, i).filter((other) => mayOverlap(other.passage, passage));
@@ -71,8 +74,11 @@ export class Evidence {
       const seen = new Set(
         earlier.flatMap((other) => splitSentences(other.passage.text)).map((text) => text.trim()),
       );
+      const nearby = Array.from({ length: 3 * NEIGHBOURS }, (_, step) => passage.id - NEIGHBOURS + step);
+      const isShared = (sentence: string) =>
+        seen.has(sentence) && textOf(nearby).split(sentence).length === 2;
       const stretches = splitSentences(passage.text.slice(top.length))
-        .map((sentence) => (seen.has(sentence.trim()) ? GAP : sentence))
+        .map((sentence) => (isShared(sentence.trim()) ? GAP : sentence))
         .join("")
         .split(/(?<=^|\n)…(?=\n|$)/)
         .map((stretch) => stretch.trim())

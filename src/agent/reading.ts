@@ -10,7 +10,7 @@ import type { SearchableFile } from "../store/files.js";
 import { textOf } from "../store/passage.js";
 import type { Store } from "../store/store.js";
 import type { SearchStep } from "../traces/trace.js";
-import { Evidence } from "./evidence.js";
+import { Evidence, type Numbered } from "./evidence.js";
 import type { Run } from "./loop/model-call.js";
 import { isOnTopic } from "./question/on-topic.js";
 
@@ -62,6 +62,16 @@ export class Reading {
   /** A search that leaves no evidence and no step. */
   trial(query: string, focus?: string): Promise<SearchResult> {
     return this.library.searcher.search({ query, scope: this.scope, focus, signal: this.run.signal });
+  }
+
+  withoutRepeats(passages: Numbered[]): Numbered[] {
+    const { contents } = this.library.store;
+    return this.evidence.withoutRepeats(passages, (ids) =>
+      contents
+        .passages(ids)
+        .map(({ body }) => body)
+        .join("\n"),
+    );
   }
 
   namesIn(question: string): string[] {

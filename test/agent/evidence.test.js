@@ -1,10 +1,12 @@
 import { expect, test } from "vitest";
 import { Evidence } from "../../src/agent/evidence.js";
+import { filler } from "../search/support.js";
+import { agentWith, promptOf } from "../support/agent.js";
 
-function shownOf(texts, head = "") {
+function shownOf(texts, { head = "", document = "One is. Two is. Three is. Four is. Five is." } = {}) {
   const evidence = new Evidence(() => head);
   const passages = texts.map((text, id) => ({ id, path: "/lease.txt", page: null, text, score: 1 }));
-  return evidence.withoutRepeats(evidence.add(passages)).map(({ passage }) => passage.text);
+  return evidence.withoutRepeats(evidence.add(passages), () => document).map(({ passage }) => passage.text);
 }
 
 test.each([
@@ -27,5 +29,16 @@ test.each([
 
 test("rows that are left keep their table's head", () => {
   const head = "Item | Price";
-  expect(shownOf([`${head}\npen | 2`, `${head}\npen | 2\nink | 5`], head)[1]).toBe(`${head}\nink | 5`);
+  expect(
+    shownOf([`${head}\npen | 2`, `${head}\npen | 2\nink | 5`], { head, document: "pen | 2\nink | 5" })[1],
+  ).toBe(`${head}\nink | 5`);
+});
+
+test("what a document says under two headings is sent under both", async () => {
+  const flat = (name) =>
+    `## ${name}\n\nThe ${name} flat is let. Pets are allowed here. It has ${name.charCodeAt(0)} stairs.`;
+  const files = { "flats.md": [flat("upper"), "## Notes", filler(8), flat("lower")].join("\n\n") };
+  const { ask, server } = await agentWith({ files, replies: ["Yes."] });
+  await ask("Are pets allowed in the upper and the lower flat?");
+  expect(promptOf(server.requests[0]).match(/Pets are allowed here/g)).toHaveLength(2);
 });

@@ -42,6 +42,7 @@ test.each([
   ["What is the deposit in Leeds?|what about bristol?", "1400"],
   ["What is the deposit in Leeds?|And Cy's?", "1650"],
   ["杭州的押金是多少？", "8400"],
+  ["齼，王建国(押金是多少)？", "8400"],
   ["歐陽鋒的押金是多少？", "5200"],
   ["佛山的房屋是谁租的？|押金呢？", "5200"],
   ["成都的押金是多少？|那王建国呢？", "8400"],

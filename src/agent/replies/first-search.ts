@@ -40,7 +40,7 @@ export async function searchFirst(asking: Asking, tools: Tool[], topic?: string)
     .flatMap(({ numbered }) => numbered.map((passage, rank) => ({ ...passage, rank })))
     .filter(({ isNew }) => isNew)
     .sort((a, b) => a.rank - b.rank);
-  return { queries, passages: reading.evidence.withoutRepeats(passages) };
+  return { queries, passages: reading.withoutRepeats(passages) };
 }
 
 /** A rewrite takes seconds on a laptop, and a search a tenth of one. */

@@ -79,7 +79,10 @@ function chineseNames(question: string, usesOf: (word: string) => string[]): str
     return isPerson || uses.some((use) => town.test(use)) || uses.every((use) => firm.test(use)) ? name : [];
   });
   const names = [...new Set([...found, ...knownPlacesIn(text)])];
-  return names
-    .filter((name) => !names.some((other) => other !== name && other.includes(name)))
-    .map((name) => question.slice(text.indexOf(name)).slice(0, name.length));
+  // Simplifying keeps the number of characters, but not their lengths.
+  const asAsked = (name: string) => {
+    const start = [...text.slice(0, text.indexOf(name))].length;
+    return [...question].slice(start, start + [...name].length).join("");
+  };
+  return names.filter((name) => !names.some((other) => other !== name && other.includes(name))).map(asAsked);
 }

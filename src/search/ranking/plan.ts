@@ -28,10 +28,10 @@ export interface Plan {
   concepts: Concept[];
   /** The same, less the words that only name the source. */
   subject: Concept[];
-  /** Those that spell a name. */
-  names: Concept[];
   /** What the glossary adds to that. */
   related: Concept[];
+  /** The concepts that spell a name. */
+  names: Concept[];
   sources: Sources;
   /** The document that the chat is about, unless the question names another, or has a name that only others have. */
   focus?: { contentId: number };
