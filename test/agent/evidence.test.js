@@ -36,8 +36,9 @@ test("rows that are left keep their table's head", () => {
 
 test("what a document says under two headings is sent under both", async () => {
   const flat = (name) =>
-    `## ${name}\n\nThe ${name} flat is let. Pets are allowed here. It has ${name.charCodeAt(0)} stairs.`;
-  const files = { "flats.md": [flat("upper"), "## Notes", filler(8), flat("lower")].join("\n\n") };
+    `## ${name}\n\nThe ${name} flat is let. Pets are allowed here. ${filler(1).slice(0, 370)}`;
+  const gap = Array.from({ length: 4 }, (_, i) => `## Notes ${i}\n\n${filler(1)}`);
+  const files = { "flats.md": ["# Guide", flat("upper"), ...gap, flat("lower")].join("\n\n") };
   const { ask, server } = await agentWith({ files, replies: ["Yes."] });
   await ask("Are pets allowed in the upper and the lower flat?");
   expect(promptOf(server.requests[0]).match(/Pets are allowed here/g)).toHaveLength(2);
